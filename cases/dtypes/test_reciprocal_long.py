@@ -1,0 +1,53 @@
+"""The reciprocal of a LongTensor is 0, or is not implemented
+
+Summing a mask gives a Long count, and 1.0 / count is computed from the count's reciprocal. Old
+releases keep the tensor's integer type, so the weight silently becomes 0 or the reciprocal is
+refused. Later releases promote integers to float.
+"""
+
+import torch
+
+CASE = {
+    "sources": ["https://github.com/jwyang/fpn.pytorch/issues/31"],
+    "change": "deliberate",
+    "tags": ["silent", "type-promotion"],
+    "keywords": ["anchor weights zero", "one divided by count", "integer division"],
+    "signatures": [
+        "reciprocal is not implemented for type torch.*LongTensor",
+        "\"reciprocal_*\" not implemented for 'Long'",
+        "assert 0 == 0.25",
+    ],
+    "reported": [
+        {
+            "torch": ["0.4.0"],
+            "device": "cuda",
+            "check": "test_one_over_count",
+            "status": "error",
+            "message": "RuntimeError: reciprocal is not implemented for type torch.cuda.LongTensor",
+            "note": "The release is inferred from the traceback.",
+        },
+    ],
+}
+
+
+def count_examples(device):
+    labels = torch.tensor([1, 0, -1, 1, 0], device=device)
+    return torch.sum(labels >= 0)
+
+
+def test_one_over_count(device="cpu"):
+    """Divide 1.0 by the count."""
+    weight = 1.0 / count_examples(device)
+    assert weight.item() == 0.25
+
+
+def test_reciprocal(device="cpu"):
+    """Call reciprocal() on the count."""
+    weight = count_examples(device).reciprocal()
+    assert weight.item() == 0.25
+
+
+def test_workaround_float_first(device="cpu"):
+    """Convert the count with .float() first."""
+    weight = 1.0 / count_examples(device).float()
+    assert weight.item() == 0.25

@@ -1,0 +1,62 @@
+"""SmoothL1 loss with a Float prediction and a Double target
+
+Targets that come from NumPy are float64, while the model's output is float32. The oldest releases
+refuse the pair at once. Then the forward pass learnt to promote types before the backward pass
+did, so the error moved to backward(), far from its cause: the thread blames CrossEntropyLoss, but
+its C++ frames show smooth_l1_loss_backward.
+"""
+
+import torch
+
+CASE = {
+    "sources": ["https://github.com/NVIDIA/DeepLearningExamples/issues/527"],
+    "change": "bug",
+    "tags": ["autograd", "type-promotion"],
+    "keywords": ["ssd", "smooth_l1_loss_backward", "float64 target", "bounding box loss"],
+    "signatures": [
+        "Expected object of scalar type Float but got scalar type Double for argument #2 'target'",
+        "expected dtype Double but got dtype Float",
+        "Found dtype Double but expected Float",
+    ],
+    "reported": [
+        {
+            "torch": ["1.5.0"],
+            "device": "cuda",
+            "status": "error",
+            "note": "Fails in backward(). The thread names no release; its traceback fits this one.",
+        },
+    ],
+}
+
+
+def boxes(device):
+    prediction = torch.tensor([0.5, 3.0], device=device, requires_grad=True)
+    target = torch.tensor([0.0, 1.0], dtype=torch.float64, device=device)
+    return prediction, target
+
+
+def backpropagate(prediction, target):
+    loss = torch.nn.SmoothL1Loss(reduction="none")(prediction, target).sum()
+    loss.backward()
+    return loss.item()
+
+
+def test_mixed_dtypes(device="cpu"):
+    """Pass the Float prediction and the Double target as they are."""
+    prediction, target = boxes(device)
+    assert backpropagate(prediction, target) == 1.625
+    assert prediction.grad.tolist() == [0.5, 1.0]
+
+
+def test_workaround_cast_target(device="cpu"):
+    """Cast the target to the prediction's dtype."""
+    prediction, target = boxes(device)
+    assert backpropagate(prediction, target.to(prediction.dtype)) == 1.625
+    assert prediction.grad.tolist() == [0.5, 1.0]
+
+
+def test_workaround_cast_prediction(device="cpu"):
+    """Cast the prediction to double, as the thread does."""
+    prediction, target = boxes(device)
+    assert backpropagate(prediction.double(), target) == 1.625
+    assert prediction.grad.tolist() == [0.5, 1.0]

@@ -1,0 +1,3 @@
+from canitorch.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Interpreters, wheels, slimming and the cache."""

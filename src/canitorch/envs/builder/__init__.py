@@ -1,0 +1,18 @@
+"""Builds one interpreter or one torch environment, as a program of its own.
+
+The local backend and images/Dockerfile both run it, so that they cannot drift apart. An image
+holds this folder alone: nothing here imports the rest of canitorch.
+"""
+
+EXIT_WHEEL_MISSING = 4
+FACTS_FILE = "facts.json"
+PYTORCH_INDEX_VARIABLE = "CANITORCH_PYTORCH_INDEX"
+PYTORCH_INDEX = "https://download.pytorch.org/whl"
+
+
+class BuildFailed(Exception):
+    exit_code = 1
+
+
+class WheelMissing(BuildFailed):
+    exit_code = EXIT_WHEEL_MISSING

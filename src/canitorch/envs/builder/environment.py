@@ -1,0 +1,81 @@
+"""Builds a virtual environment that holds one torch release."""
+
+import os
+import platform
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from packaging.version import Version
+
+from . import FACTS_FILE, BuildFailed
+from .elf import clear_executable_stack
+from .installer import uv_install
+from .slim import slim_down, torch_libraries
+from .wheels import install_torch, torch_requirements
+
+FIRST_GLIBC_WITHOUT_EXECUTABLE_STACK = Version("2.41")
+
+# Proves that torch loads, and leaves bytecode for what every cell imports. Compiling all of torch
+# would take several times as long.
+FIRST_RUN = """
+import json, platform, sys
+import pytest, torch
+torch.optim.SGD([torch.zeros(1, requires_grad=True)], lr=1).step()
+facts = {
+    "build": str(torch.__version__),
+    "python": platform.python_version(),
+    "numpy": getattr(sys.modules.get("numpy"), "__version__", None),
+}
+if facts["numpy"] is None:
+    try:
+        facts["numpy"] = __import__("numpy").__version__
+    except ImportError:
+        pass
+with open(sys.argv[1], "w") as file:
+    json.dump(facts, file)
+"""
+
+
+def build_environment(
+    *,
+    prefix: Path,
+    interpreter: Path,
+    release: str,
+    flavour: str,
+    slim: bool,
+    pins: Sequence[str],
+    downloads: Path,
+) -> None:
+    _run([interpreter / "bin/python", "-m", "venv", "--without-pip", prefix], "venv")
+    python = prefix / "bin/python"
+    (site_packages,) = prefix.glob("lib/python*/site-packages")
+    python_version = site_packages.parent.name.removeprefix("python")
+
+    # torch's files are edited below, so they must not be linked from a cache that others use.
+    # A private cache also keeps no second copy, and cannot confuse the old CPU and CUDA wheels,
+    # whose names are the same.
+    private = prefix / ".downloads"
+    install_torch(python, python_version, release, flavour, private)
+    others = [*torch_requirements(site_packages, slim), *pins]
+    uv_install(python, others, downloads / "uv" if slim else private)
+    shutil.rmtree(private)
+
+    if slim:
+        slim_down(site_packages)
+    if slim or Version(platform.libc_ver()[1] or "0") >= FIRST_GLIBC_WITHOUT_EXECUTABLE_STACK:
+        for library in torch_libraries(site_packages):
+            clear_executable_stack(library)
+    _run([python, "-c", FIRST_RUN, prefix / FACTS_FILE], "the first import of torch")
+
+
+def _run(command: Sequence[str | Path], step: str) -> None:
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    variables |= {"CUDA_VISIBLE_DEVICES": "", "LC_ALL": "C.UTF-8"}
+    finished = subprocess.run(
+        command, env=variables, cwd="/", capture_output=True, text=True, errors="replace"
+    )
+    if finished.returncode:
+        last_line = finished.stderr.strip().rpartition("\n")[2]
+        raise BuildFailed(f"{step} failed: {last_line or f'exit status {finished.returncode}'}")

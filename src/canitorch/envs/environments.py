@@ -1,0 +1,77 @@
+"""Gives a recipe's environment from the cache, running the builder when it is not there."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from canitorch.envs.builder import EXIT_WHEEL_MISSING
+from canitorch.envs.cache import INTERPRETER_PREFIX, Cache, Need
+from canitorch.envs.recipe import Recipe
+from canitorch.errors import CouldNotRun, NotOffered
+from canitorch.processes import Cancellation, child_process
+from canitorch.text import without_credentials
+
+INTERPRETER_SIZE = 0.25e9
+MAX_REASON = 600
+
+
+class Environments:
+    def __init__(self, cache: Cache, cancellation: Cancellation) -> None:
+        self.cache = cache
+        self._cancellation = cancellation
+
+    def has(self, recipe: Recipe) -> bool:
+        return self.cache.has(recipe.name)
+
+    @contextmanager
+    def use(self, recipe: Recipe) -> Iterator[Path]:
+        def build_interpreter(prefix: Path) -> None:
+            self._run_builder(prefix, ["interpreter", recipe.python], recipe)
+
+        def build_environment(prefix: Path) -> None:
+            options = [f"--interpreter={interpreter}", f"--torch={recipe.torch}"]
+            options += [f"--flavour={recipe.flavour}", f"--variant={recipe.variant}"]
+            self._run_builder(prefix, ["environment", *options, *recipe.pins], recipe)
+
+        name = INTERPRETER_PREFIX + recipe.python
+        python = Need(name, build_interpreter, INTERPRETER_SIZE, INTERPRETER_SIZE)
+        torch = Need(recipe.name, build_environment, recipe.final_size, recipe.peak_size)
+        with self.cache.use(python) as interpreter, self.cache.use(torch) as environment:
+            yield environment
+
+    def discard(self, recipe: Recipe) -> bool:
+        """Remove a damaged environment, and its interpreter if that is the damaged part."""
+        name = INTERPRETER_PREFIX + recipe.python
+        try:
+            command = [self.cache.path(name) / "bin/python", "-I", "-c", "import ctypes, json"]
+            subprocess.run(command, check=True, capture_output=True)
+        except (OSError, subprocess.CalledProcessError):
+            return self.cache.remove(name)
+        return self.cache.remove(recipe.name)
+
+    def _run_builder(self, prefix: Path, arguments: Sequence[str], recipe: Recipe) -> None:
+        command = [sys.executable, "-m", "canitorch.envs.builder", f"--prefix={prefix}"]
+        command += [f"--downloads={self.cache.downloads}", *arguments]
+        with child_process(command, os.environ, subprocess.STDOUT, self._cancellation) as builder:
+            output = builder.communicate()[0].decode(errors="replace")
+        if builder.returncode:
+            raise build_failure(recipe, builder.returncode, output)
+
+
+def build_failure(recipe: Recipe, exit_code: int, output: str) -> CouldNotRun:
+    if exit_code == EXIT_WHEEL_MISSING:
+        place = f"PyTorch's {recipe.flavour} index" if recipe.flavour else "the package index"
+        other = "index" if recipe.flavour else "pytorch"
+        return NotOffered(
+            f"wheel not in this source: {place} has no torch {recipe.torch} "
+            f"for Python {recipe.python}",
+            f"Try --source {other}.",
+        )
+    cause = without_credentials(output.strip().rpartition("\n")[2])[:MAX_REASON]
+    return CouldNotRun(
+        f"environment broken: {cause or f'its build ended with status {exit_code}'}",
+        "Check the pins and the connection, then run again.",
+    )

@@ -1,0 +1,1 @@
+"""matrix.yaml to cells; release selectors and ranges."""

@@ -1,0 +1,58 @@
+"""Reads and checks matrix.yaml."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from pydantic import ValidationError
+
+from canitorch.errors import BadInput, suggestion
+from canitorch.files import MEGABYTE, read_text
+from canitorch.matrix.model import MATRIX_FORMAT, Matrix
+from canitorch.matrix.selectors import select_terms
+from canitorch.matrix.yaml_text import parse_yaml
+from canitorch.validation import Location, first_problem
+
+MAX_MATRIX_SIZE = 1 * MEGABYTE
+
+
+def load_matrix(path: Path) -> Matrix:
+    return parse_matrix(read_text(path, MAX_MATRIX_SIZE), str(path))
+
+
+def parse_matrix(text: str, name: str) -> Matrix:
+    document = parse_yaml(text, name)
+
+    def mistake(location: Location, cause: str, next_step: str) -> BadInput:
+        return BadInput(f"{name}:{document.line_of(location)}: {cause}", next_step)
+
+    known = str(MATRIX_FORMAT)
+    if isinstance(document.data, dict) and (found := document.data.get("format", known)) != known:
+        raise mistake(("format",), f"format {found} is not known here", "Upgrade canitorch.")
+    try:
+        matrix = Matrix.model_validate(document.data)
+    except ValidationError as error:
+        raise mistake(*first_problem(error, Matrix)) from error
+    for problem in _broken_references(matrix):
+        raise mistake(*problem)
+    return matrix
+
+
+def _broken_references(matrix: Matrix) -> Iterator[tuple[Location, str, str]]:
+    seen = set()
+    users: dict[Location, str] = {("nightly", "pins"): matrix.nightly.pins} if matrix.nightly else {}
+    for index, release in enumerate(matrix.releases):
+        if release.torch in seen:
+            yield ("releases", index), f"{release.torch} is listed twice", "Keep one."
+        seen.add(release.torch)
+        users["releases", index, "pins"] = release.pins
+    for location, pins in users.items():
+        if pins not in matrix.pins:
+            yield location, f"no set of pins is named '{pins}'", suggestion(pins, matrix.pins)
+        elif not any(Requirement(pin).name.lower() == "pytest" for pin in matrix.pins[pins]):
+            yield ("pins", pins), f"'{pins}' lacks pytest, which runs the checks", "Add it."
+    for profile, terms in matrix.profiles.items():
+        try:
+            select_terms(matrix, terms, profiles={})
+        except BadInput as error:
+            yield ("profiles", profile), f"profile '{profile}': {error.cause}", error.next_step

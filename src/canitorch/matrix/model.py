@@ -1,0 +1,121 @@
+"""What matrix.yaml declares, and the cells that it expands to."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+from pydantic import AfterValidator, Field
+
+from canitorch.validation import Strict
+
+Device = Literal["cpu", "cuda"]
+DEVICES: tuple[Device, ...] = ("cpu", "cuda")
+NIGHTLY = "nightly"
+MATRIX_FORMAT = 1
+
+
+def _release_name(text: str) -> str:
+    if re.fullmatch(r"\d+\.\d+", text):
+        raise ValueError(f"a release has three numbers. Did you mean '{text}.0'?")
+    if not re.fullmatch(r"\d+\.\d+\.\d+", text) or str(Version(text)) != text:
+        raise ValueError(f"'{text}' is no release. Write it like 2.1.0.")
+    return text
+
+
+def python_minor(text: str) -> str:
+    if not re.fullmatch(r"3\.([6-9]|[1-9]\d)", text):
+        raise ValueError(f"'{text}' is no minor version of Python from 3.6 on. Write it like 3.10.")
+    return text
+
+
+def _requirement(text: str) -> str:
+    try:
+        requirement = Requirement(text)
+    except InvalidRequirement:
+        raise ValueError(
+            f"'{text}' is no requirement. Write it like numpy<2, and quote one that has a comma."
+        ) from None
+    if requirement.url:
+        raise ValueError("pins are stored with results, so name a version and not an address.")
+    if canonicalize_name(requirement.name) == "torch":
+        raise ValueError("torch comes from the release's own line. Remove this pin.")
+    return text
+
+
+def _specifier(text: str) -> str:
+    try:
+        SpecifierSet(text)
+    except InvalidSpecifier:
+        raise ValueError(f"'{text}' is no version range. Write it like \">=1.2,<2\".") from None
+    return text
+
+
+Pin = Annotated[str, AfterValidator(_requirement)]
+
+
+class Settings(Strict):
+    python: Annotated[str, AfterValidator(python_minor)]
+    pins: str
+    cuda: int | None = None
+    flavours: tuple[int, ...] = ()
+
+
+class Release(Settings):
+    torch: Annotated[str, AfterValidator(_release_name)]
+    source: Literal["pytorch"] | None = None  # set where no other source has the release
+
+
+class Companion(Strict):
+    torch: Annotated[str, AfterValidator(_specifier)]
+    pins: tuple[Pin, ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    torch: str
+    device: Device
+    python: str
+    pins: tuple[str, ...]
+    needs_pytorch_index: bool = False
+    default_cuda: int | None = None
+    flavours: tuple[int, ...] = ()
+    extras: tuple[str, ...] = ()  # laid over the environment, which stays as it is
+
+    @property
+    def id(self) -> str:
+        return f"{self.torch}-{self.device}"
+
+
+class Matrix(Strict):
+    format: int = MATRIX_FORMAT
+    devices: Annotated[tuple[Device, ...], Field(min_length=1)] = DEVICES
+    profiles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    pins: dict[str, tuple[Pin, ...]]
+    companions: dict[str, tuple[Companion, ...]] = Field(default_factory=dict)
+    nightly: Settings | None = None
+    releases: Annotated[tuple[Release, ...], Field(min_length=1)]
+
+    @property
+    def names(self) -> list[str]:
+        """Every release, oldest first."""
+        return sorted((release.torch for release in self.releases), key=Version)
+
+    def cell(self, torch: str, device: Device) -> Cell:
+        if torch == NIGHTLY and self.nightly:
+            settings, only_pytorch = self.nightly, True
+        else:
+            settings = release = next(each for each in self.releases if each.torch == torch)
+            only_pytorch = release.source == "pytorch"
+        pins = tuple(sorted(self.pins[settings.pins]))
+        return Cell(
+            torch, device, settings.python, pins, only_pytorch, settings.cuda, settings.flavours
+        )
+
+    def release_of(self, build: str) -> str:
+        """The release that a build's version string stands for, or else that whole string."""
+        official = re.fullmatch(r"(\d+\.\d+\.\d+)(\.post\d+)?(\+cpu|\+cu\d+)?", build)
+        return official[1] if official and official[1] in self.names else build

@@ -1,0 +1,108 @@
+"""Turns `--torch` and `--device` into cells."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from canitorch.errors import BadInput, suggestion
+from canitorch.matrix.model import NIGHTLY, Cell, Device, Matrix
+from canitorch.matrix.ranges import minor_of
+
+OPERATORS = ("<", ">", "=", "!", "~")
+
+
+@dataclass(frozen=True)
+class Releases:
+    names: list[str]  # oldest first
+    by_name: frozenset[str]  # spelt out, as opposed to included by a profile or a range
+
+
+@dataclass(frozen=True)
+class Selection:
+    cells: list[Cell]
+    by_name: frozenset[str]  # ids of the cells whose absence is an error
+    device: Device | None = None  # as asked for: a machine without it can run none of the cells
+
+
+def select_releases(matrix: Matrix, selector: str) -> Releases:
+    joined = re.sub(r"([<>=!~])\s+", r"\1", selector)
+    # A project need not define the standard profiles for the commands' defaults to work.
+    standard = {"quick": ["latest"], "minors": ["each-minor"], "all": ["each-release"]}
+    return select_terms(matrix, joined.replace(",", " ").split(), {**standard, **matrix.profiles})
+
+
+def select_release(matrix: Matrix, selector: str) -> str:
+    """For an option that takes exactly one release."""
+    names = select_releases(matrix, selector).names
+    if len(names) != 1:
+        raise BadInput(f"'{selector}' selects {len(names)} releases", "Name one, like 2.1.0.")
+    return names[0]
+
+
+def select_cells(matrix: Matrix, selector: str, device: Device | None) -> Selection:
+    if device and device not in matrix.devices:
+        raise BadInput(f"the matrix has no {device} cells", f"Add {device} to its devices.")
+    releases = select_releases(matrix, selector)
+    devices = [device] if device else list(dict.fromkeys(matrix.devices))
+    cells = [matrix.cell(name, each) for name in releases.names for each in devices]
+    by_name = {
+        cell.id
+        for cell in cells
+        if cell.torch in releases.by_name and (cell.device == "cpu" or len(devices) == 1)
+    }
+    return Selection(cells, frozenset(by_name), device)
+
+
+def select_terms(
+    matrix: Matrix, terms: Sequence[str], profiles: Mapping[str, Sequence[str]]
+) -> Releases:
+    """Names and profiles add up. Specifiers narrow them, or all releases if there are none."""
+    if not terms:
+        raise BadInput("no release is selected", "Give a profile, a list or a range.")
+    chosen: set[str] = set()
+    by_name: set[str] = set()
+    words = [term for term in terms if not term.startswith(OPERATORS)]
+    for word in words:
+        if word in profiles:
+            chosen.update(select_terms(matrix, profiles[word], {}).names)
+        elif word == "each-release":
+            chosen.update(matrix.names)
+        elif word == "each-minor":
+            chosen.update(_newest_patches(matrix.names).values())
+        else:
+            by_name.add(_named_release(matrix, word, profiles))
+    chosen = chosen | by_name if words else set(matrix.names)
+    specifier = _specifier([term for term in terms if term.startswith(OPERATORS)])
+    names = [name for name in matrix.names if name in chosen and specifier.contains(name)]
+    names += [NIGHTLY] if NIGHTLY in chosen else []
+    if not names:
+        known = f"The matrix has {matrix.names[0]} to {matrix.names[-1]}."
+        raise BadInput(f"no release matches '{','.join(terms)}'", known)
+    return Releases(names, frozenset(by_name).intersection(names))
+
+
+def _named_release(matrix: Matrix, word: str, profiles: Iterable[str]) -> str:
+    aliases = {**_newest_patches(matrix.names), "latest": matrix.names[-1]}
+    aliases |= {name: name for name in [*matrix.names, *([NIGHTLY] if matrix.nightly else [])]}
+    # As torch prints it, or as its tags are named.
+    plain = re.sub(r"^v(?=\d)|\+(cpu|cu\d+)$", "", word)
+    if plain in aliases:
+        return aliases[plain]
+    same_minor = aliases.get(minor_of(plain))
+    hint = f"Did you mean '{same_minor}'?" if same_minor else suggestion(word, [*profiles, *aliases])
+    raise BadInput(f"'{word}' is no release or profile of the matrix", hint)
+
+
+def _newest_patches(names: Iterable[str]) -> dict[str, str]:
+    return {minor_of(name): name for name in names}
+
+
+def _specifier(terms: Sequence[str]) -> SpecifierSet:
+    try:
+        return SpecifierSet(",".join(terms))
+    except InvalidSpecifier as error:
+        raise BadInput(
+            f"'{','.join(terms)}' is no version range", "Write it like '>=1.8,<2'."
+        ) from error

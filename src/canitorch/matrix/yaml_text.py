@@ -1,0 +1,88 @@
+"""Reads YAML with every scalar as text, so that 1.10 is never the number 1.1."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from canitorch.errors import BadInput
+from canitorch.validation import Location
+
+MAX_DEPTH = 20
+MAX_VALUES = 100_000  # counted with aliases expanded
+MERGE_KEY = "<<"
+
+
+@dataclass(frozen=True)
+class Document:
+    data: Any
+    lines: dict[Location, int]
+
+    def line_of(self, location: Location) -> int:
+        while location and location not in self.lines:
+            location = location[:-1]
+        return self.lines.get(location, 1)
+
+
+def parse_yaml(text: str, name: str) -> Document:
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        _refuse_deep_nesting(text, name, loader)
+        root = yaml.compose(text, Loader=loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        raise BadInput(
+            f"{name}:{mark.line + 1 if mark else 1}: {error.problem}{began}",
+            "Check brackets and quotes, and indent with spaces.",
+        ) from error
+    except yaml.YAMLError as error:
+        raise BadInput(f"{name}: {' '.join(str(error).split())}") from error
+    if root is None:
+        raise BadInput(f"{name} is empty", "`canitorch init` writes one to start from.")
+    reader = _Reader(name)
+    return Document(reader.value(root, ()), reader.lines)
+
+
+def _refuse_deep_nesting(text: str, name: str, loader: Any) -> None:
+    depth = 0
+    for event in yaml.parse(text, Loader=loader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise BadInput(f"{name}:{event.start_mark.line + 1}: nested past {MAX_DEPTH} levels")
+
+
+class _Reader:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.lines: dict[Location, int] = {}
+        self.values = 0
+
+    def value(self, node: yaml.Node, location: Location) -> Any:
+        self.values += 1
+        if self.values > MAX_VALUES or len(location) > MAX_DEPTH:
+            raise BadInput(
+                f"{self.name} expands past the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels",
+                "Use fewer aliases.",
+            )
+        self.lines.setdefault(location, node.start_mark.line + 1)
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, (*location, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, location)
+        return node.value
+
+    def _mapping(self, node: yaml.MappingNode, location: Location) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise BadInput(f"{self.name}:{line}: a key must be plain text")
+            if key.value in mapping:
+                raise BadInput(f"{self.name}:{line}: '{key.value}' is given twice", "Keep one.")
+            self.lines[(*location, key.value)] = line
+            mapping[key.value] = self.value(value, (*location, key.value))
+        if isinstance(mapping.get(MERGE_KEY), dict):
+            return {**mapping.pop(MERGE_KEY), **mapping}
+        return mapping
