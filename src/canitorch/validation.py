@@ -23,7 +23,11 @@ def first_problem(error: ValidationError, model: type[BaseModel]) -> tuple[Locat
     location = problem["loc"]
     key = ".".join(map(str, location))
     if problem["type"] == "extra_forbidden":
-        return location, f"unknown key '{key}'", suggestion(str(location[-1]), _keys(model, location))
+        return (
+            location,
+            f"unknown key '{key}'",
+            suggestion(str(location[-1]), _keys(model, location)),
+        )
     if problem["type"] == "missing":
         return location, f"the key '{key}' is missing", "Add it."
     message = problem["msg"].removeprefix("Value error, ")

@@ -40,7 +40,9 @@ def parse_matrix(text: str, name: str) -> Matrix:
 
 def _broken_references(matrix: Matrix) -> Iterator[tuple[Location, str, str]]:
     seen = set()
-    users: dict[Location, str] = {("nightly", "pins"): matrix.nightly.pins} if matrix.nightly else {}
+    users: dict[Location, str] = (
+        {("nightly", "pins"): matrix.nightly.pins} if matrix.nightly else {}
+    )
     for index, release in enumerate(matrix.releases):
         if release.torch in seen:
             yield ("releases", index), f"{release.torch} is listed twice", "Keep one."

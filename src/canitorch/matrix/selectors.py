@@ -91,7 +91,9 @@ def _named_release(matrix: Matrix, word: str, profiles: Iterable[str]) -> str:
     if plain in aliases:
         return aliases[plain]
     same_minor = aliases.get(minor_of(plain))
-    hint = f"Did you mean '{same_minor}'?" if same_minor else suggestion(word, [*profiles, *aliases])
+    hint = (
+        f"Did you mean '{same_minor}'?" if same_minor else suggestion(word, [*profiles, *aliases])
+    )
     raise BadInput(f"'{word}' is no release or profile of the matrix", hint)
 
 

@@ -31,7 +31,11 @@ def parse_yaml(text: str, name: str) -> Document:
         root = yaml.compose(text, Loader=loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        began = (
+            f" ({error.context} from line {error.context_mark.line + 1})"
+            if error.context_mark
+            else ""
+        )
         raise BadInput(
             f"{name}:{mark.line + 1 if mark else 1}: {error.problem}{began}",
             "Check brackets and quotes, and indent with spaces.",

@@ -5,7 +5,6 @@ holds this folder alone: nothing here imports the rest of canitorch.
 """
 
 EXIT_WHEEL_MISSING = 4
-FACTS_FILE = "facts.json"
 PYTORCH_INDEX_VARIABLE = "CANITORCH_PYTORCH_INDEX"
 PYTORCH_INDEX = "https://download.pytorch.org/whl"
 

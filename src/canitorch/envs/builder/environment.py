@@ -9,7 +9,7 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from . import FACTS_FILE, BuildFailed
+from . import BuildFailed
 from .elf import clear_executable_stack
 from .installer import uv_install
 from .slim import slim_down, torch_libraries
@@ -19,23 +19,7 @@ FIRST_GLIBC_WITHOUT_EXECUTABLE_STACK = Version("2.41")
 
 # Proves that torch loads, and leaves bytecode for what every cell imports. Compiling all of torch
 # would take several times as long.
-FIRST_RUN = """
-import json, platform, sys
-import pytest, torch
-torch.optim.SGD([torch.zeros(1, requires_grad=True)], lr=1).step()
-facts = {
-    "build": str(torch.__version__),
-    "python": platform.python_version(),
-    "numpy": getattr(sys.modules.get("numpy"), "__version__", None),
-}
-if facts["numpy"] is None:
-    try:
-        facts["numpy"] = __import__("numpy").__version__
-    except ImportError:
-        pass
-with open(sys.argv[1], "w") as file:
-    json.dump(facts, file)
-"""
+FIRST_RUN = "import pytest, torch; torch.optim.SGD([torch.zeros(1, requires_grad=True)], 1).step()"
 
 
 def build_environment(
@@ -67,7 +51,7 @@ def build_environment(
     if slim or Version(platform.libc_ver()[1] or "0") >= FIRST_GLIBC_WITHOUT_EXECUTABLE_STACK:
         for library in torch_libraries(site_packages):
             clear_executable_stack(library)
-    _run([python, "-c", FIRST_RUN, prefix / FACTS_FILE], "the first import of torch")
+    _run([python, "-c", FIRST_RUN], "the first import of torch")
 
 
 def _run(command: Sequence[str | Path], step: str) -> None:

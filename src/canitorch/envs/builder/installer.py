@@ -75,10 +75,16 @@ def _uv_has_index() -> bool:
 
 
 def _uv_file_index() -> str:
-    for file in (os.environ.get("UV_CONFIG_FILE"), _config_home() / "uv/uv.toml", "/etc/uv/uv.toml"):
+    for file in (
+        os.environ.get("UV_CONFIG_FILE"),
+        _config_home() / "uv/uv.toml",
+        "/etc/uv/uv.toml",
+    ):
         if file and Path(file).is_file():
             settings = tomllib.loads(Path(file).read_text(encoding="utf-8-sig"))
-            addresses = [index["url"] for index in settings.get("index", []) if index.get("default")]
+            addresses = [
+                index["url"] for index in settings.get("index", []) if index.get("default")
+            ]
             addresses += [settings.get("index-url"), settings.get("pip", {}).get("index-url")]
             if address := next(filter(None, addresses), None):
                 return str(address)

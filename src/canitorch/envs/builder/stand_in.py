@@ -93,7 +93,14 @@ def stand_in_library(soname: str, symbols: Mapping[str, str | None]) -> bytes:
     for name, kind, flags, link in SECTIONS:
         place = (address[name], address[name], len(contents[name]))
         image += SECTION.pack(
-            string_at[name], kind, flags, *place, link, info.get(name, 0), 8, entry_size.get(name, 0)
+            string_at[name],
+            kind,
+            flags,
+            *place,
+            link,
+            info.get(name, 0),
+            8,
+            entry_size.get(name, 0),
         )
 
     data_span = (data, data, data, len(dynamic), len(dynamic))

@@ -1,0 +1,1 @@
+"""Where cells run: this machine, Docker, or an existing interpreter."""

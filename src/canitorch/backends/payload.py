@@ -1,0 +1,54 @@
+"""What goes into a cell for a job, and how the probe's answer is read. The same on any backend."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from canitorch import probe
+from canitorch.backends.protocol import Event, Job
+from canitorch.errors import CouldNotRun, DamagedEnvironment, NotOffered
+from canitorch.matrix.model import Device
+from canitorch.probe.messages import normalise
+
+PROBE_PACKAGE = "canitorch_probe"
+LAUNCHER = f"import sys\nfrom {PROBE_PACKAGE}.main import main\nmain(sys.path[0])\n"
+
+
+@cache
+def probe_files() -> dict[str, bytes]:
+    folder = Path(probe.__file__).parent
+    return {
+        f"{PROBE_PACKAGE}/{path.relative_to(folder).as_posix()}": path.read_bytes()
+        for path in sorted(folder.rglob("*.py"))
+    }
+
+
+def job_files(job: Job, device: Device) -> dict[str, bytes]:
+    """A folder that `python FOLDER` runs."""
+    description = {**job.parameters, "kind": job.kind, "device": device}
+    return {
+        "__main__.py": LAUNCHER.encode(),
+        "job.json": json.dumps(description).encode(),
+        **probe_files(),
+        **{f"files/{name}": content for name, content in job.files.items()},
+    }
+
+
+def read_events(lines: Iterable[bytes], last_words: Callable[[], str]) -> Iterator[Event]:
+    """`last_words` says why the probe ended, and is asked only if it ended early."""
+    ready = done = False
+    for line in lines:
+        try:
+            event = json.loads(line)
+            kind = event["event"]
+        except (ValueError, TypeError, KeyError):
+            continue  # such as a greeting from sitecustomize
+        if kind == "unavailable":
+            raise NotOffered(event["reason"])
+        ready, done = ready or kind == "ready", kind == "done"
+        if not done:
+            yield event
+    if not done:
+        cause = normalise(last_words().strip().rpartition("\n")[2])
+        raise (CouldNotRun if ready else DamagedEnvironment)(f"environment broken: {cause}")

@@ -1,0 +1,56 @@
+"""From a cell to its recipe and its GPU, for the backends that build environments."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from canitorch.backends.protocol import Offer, Settings
+from canitorch.envs.gpus import Gpu, choose_build
+from canitorch.envs.locks import try_lock
+from canitorch.envs.recipe import Recipe
+from canitorch.envs.settings import cache_folder
+from canitorch.errors import NotOffered
+from canitorch.matrix.model import Cell
+from canitorch.processes import Cancellation
+
+
+@dataclass(frozen=True)
+class Plan:
+    recipe: Recipe
+    gpus: Sequence[Gpu] = ()
+
+    def offer(self, backend: str, cached: bool) -> Offer:
+        return Offer(
+            backend=backend,
+            source=self.recipe.source,
+            variant=self.recipe.variant,
+            gpu_arch=self.gpus[0].arch if self.gpus else None,
+            cached=cached,
+            download_size=0 if cached else self.recipe.download_size,
+        )
+
+
+def plan_cell(cell: Cell, settings: Settings, find_gpus: Callable[[], Sequence[Gpu]]) -> Plan:
+    from_pytorch = settings.source == "pytorch"
+    cuda, gpus = None, list[Gpu]()
+    if cell.device == "cuda":
+        source = "pytorch" if cell.needs_pytorch_index else settings.source
+        cuda, gpus = choose_build(cell, find_gpus(), source)
+    if cell.needs_pytorch_index and not from_pytorch:
+        raise NotOffered("wheel not in this source", "Use --source pytorch.")
+    flavour = ("cpu" if cell.device == "cpu" else f"cu{cuda}") if from_pytorch else ""
+    slim = cell.device == "cpu" and not settings.stock
+    recipe = Recipe(cell.torch, cell.python, cell.pins, "slim" if slim else "stock", flavour)
+    return Plan(recipe, gpus)
+
+
+@contextmanager
+def free_gpu(gpus: Sequence[Gpu], cancellation: Cancellation) -> Iterator[Gpu]:
+    """One cell a GPU at a time, across all the commands that share a cache."""
+    while True:
+        for gpu in gpus:
+            with try_lock(cache_folder() / "locks" / f"{gpu.uuid}.gpu") as taken:
+                if taken:
+                    yield gpu
+                    return
+        cancellation.check(wait=0.1)

@@ -1,0 +1,63 @@
+"""What the runner asks of a backend. Starting a cell is apart from running a job in it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from canitorch.envs.recipe import Source
+from canitorch.matrix.model import Cell
+
+Event = dict[str, Any]
+BackendName = Literal["local", "docker"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How this command runs cells."""
+
+    backend: BackendName = "local"
+    python: Path | None = None
+    source: Source = "index"
+    stock: bool = False
+    budget: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """Plain data, so that it can travel to a container or to another machine."""
+
+    kind: str  # a module of the probe
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    files: Mapping[str, bytes] = field(default_factory=dict)  # by path under job["files"]
+    time_limit: float = 300  # for the whole probe; it sets closer limits on its own children
+
+
+@dataclass(frozen=True)
+class Offer:
+    """How a cell would be set up, known without starting it."""
+
+    backend: str
+    source: str
+    variant: Literal["slim", "stock", "existing"]
+    gpu_arch: str | None = None
+    build: str | None = None  # known beforehand only of an existing environment
+    cached: bool = True
+    download_size: float = 0
+
+
+class Session(Protocol):
+    def run(self, job: Job) -> Iterator[Event]:
+        """The probe's events, from `ready` on. Raises CouldNotRun if it does not finish."""
+
+
+class Backend(Protocol):
+    def offer(self, cell: Cell) -> Offer:
+        """Downloads nothing. Raises NotOffered."""
+
+    def start(self, cell: Cell) -> AbstractContextManager[Session]:
+        """Builds the cell's environment if need be, and holds it."""
+
+    def discard(self, cell: Cell) -> bool:
+        """Forget a damaged environment. True if starting again may help."""

@@ -1,0 +1,1 @@
+"""Reads case files without running them."""

@@ -1,0 +1,111 @@
+"""A case, as its file declares it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from canitorch.matrix.model import Device
+from canitorch.validation import Strict
+
+Role = Literal["repro", "workaround"]
+Change = Literal["bug", "deliberate", "limitation", "misuse"]
+
+NEEDS_CUDA = "needs CUDA"
+TAKES_NO_DEVICE = "the check takes no device, so it says nothing about CUDA"
+
+
+def _web_link(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s\x00-\x1f/]+[^\s\x00-\x1f]*", text):
+        raise ValueError("a source must be an http or https link")
+    return text
+
+
+def _signature(text: str) -> str:
+    if not text.replace("*", "").strip():
+        raise ValueError("a signature with no text would match every failure")
+    return text
+
+
+def _one_or_many(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class Reported(Strict):
+    """What a thread claims. Never shown as a measurement."""
+
+    torch: Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+    device: Device
+    status: Literal["ok", "warns", "wrong", "error", "crash", "timeout"]
+    check: str | None = None
+    message: str | None = None
+    note: str | None = None
+
+
+class Metadata(Strict):
+    sources: tuple[Annotated[str, AfterValidator(_web_link)], ...] = ()
+    change: Change | None = None
+    signatures: tuple[Annotated[str, AfterValidator(_signature)], ...] = ()
+    tags: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    apis: tuple[str, ...] = ()
+    cautions: dict[str, str] = Field(default_factory=dict)
+    no_workaround: str | None = None
+    reported: tuple[Reported, ...] = ()
+    timeout: Annotated[float, Field(gt=0, le=3600)] = 30
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    summary: str
+    code: str  # the hash that results are tied to
+    source: str
+    device: Device | None  # the default of its `device` argument, if it has one
+
+    @property
+    def role(self) -> Role:
+        return "workaround" if self.name.startswith("test_workaround") else "repro"
+
+    def reason_not_to_run(self, device: Device) -> str | None:
+        if device == "cpu":
+            return NEEDS_CUDA if self.device == "cuda" else None
+        return None if self.device else TAKES_NO_DEVICE
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    topic: str
+    title: str
+    cause: str
+    meta: Metadata
+    checks: tuple[Check, ...]
+    helpers: str  # the file's imports, constants and helpers
+    source: str
+    content: bytes  # as hashed, whatever happens to the file during a run
+    path: Path
+
+    @property
+    def repros(self) -> list[Check]:
+        return [check for check in self.checks if check.role == "repro"]
+
+    @property
+    def workarounds(self) -> list[Check]:
+        return [check for check in self.checks if check.role == "workaround"]
+
+    def knows(self, failure: str) -> bool:
+        return any(matches(signature, failure) for signature in self.meta.signatures)
+
+
+def matches(signature: str, text: str) -> bool:
+    """Whether the signature's pieces, between its stars, occur in the text in order."""
+    text, position = " ".join(text.split()), 0
+    for piece in " ".join(signature.split()).split("*"):
+        position = text.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return True

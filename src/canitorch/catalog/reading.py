@@ -1,0 +1,214 @@
+"""Parses case files."""
+
+import ast
+import importlib.util
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from canitorch.catalog.hashing import canonical, code_hash, is_docstring
+from canitorch.catalog.model import Case, Check, Metadata
+from canitorch.errors import BadInput, suggestion
+from canitorch.files import MEGABYTE, read_bytes
+from canitorch.matrix.model import DEVICES, Device
+from canitorch.validation import Location, first_problem
+
+MAX_CASE_SIZE = 1 * MEGABYTE
+METADATA_NAME = "CASE"
+DEFAULT_TOPIC = "general"
+
+
+def load_cases(folder: Path) -> list[Case]:
+    """Every case, ordered by topic and id."""
+    cases: dict[str, Case] = {}
+    for path in sorted(folder.rglob("test_*.py")):
+        folders = path.relative_to(folder).parts[:-1]
+        if any(name.startswith(".") for name in folders):
+            continue  # such as an editor's checkpoints
+        case = read_case(path, folders[0] if folders else DEFAULT_TOPIC)
+        if case.id in cases:
+            raise BadInput(
+                f"{path} and {cases[case.id].path} are both the case '{case.id}'", "Rename one."
+            )
+        cases[case.id] = case
+    return sorted(cases.values(), key=lambda case: (case.topic, case.id))
+
+
+def select_cases(cases: Sequence[Case], patterns: Iterable[str]) -> list[Case]:
+    """Those whose id, or topic/id, matches a glob. With no pattern, all."""
+    chosen = set()
+    for pattern in patterns:
+        glob = case_id(Path(pattern)) if pattern.endswith(".py") else pattern.replace("_", "-")
+        found = {
+            case.id
+            for case in cases
+            if fnmatchcase(case.id, glob) or fnmatchcase(f"{case.topic}/{case.id}", glob)
+        }
+        if not found:
+            hint = suggestion(glob, (case.id for case in cases))
+            raise BadInput(f"no case matches '{pattern}'", hint)
+        chosen |= found
+    return [case for case in cases if case.id in chosen or not chosen]
+
+
+def case_id(path: Path) -> str:
+    return path.stem.removeprefix("test_").replace("_", "-")
+
+
+def read_case(path: Path, topic: str = DEFAULT_TOPIC) -> Case:
+    if not re.fullmatch(r"\w[\w-]*", case_id(path)):
+        raise BadInput(f"{path}: a case's name may hold letters, digits and _ only", "Rename it.")
+    content = read_bytes(path, MAX_CASE_SIZE)
+    source, module = _parse(content, path)
+    title, _, cause = (ast.get_docstring(module) or "").partition("\n")
+    if not title:
+        raise BadInput(f"{path}:1: there is no title", "Start the file with a docstring.")
+    literals = [node for node in module.body if _is_metadata(node)]
+    functions = _check_functions(module, path)
+    others = [*literals, *functions]
+    helpers = [node for node in module.body if node not in others and not is_docstring(node)]
+    lines = source.split("\n")
+    checks = _checks(functions, helpers, lines, path)
+    meta = _metadata(literals[-1], checks, path) if literals else Metadata()
+    shown_helpers = "".join(_with_leading_gap(node, lines) for node in helpers).strip()
+    paragraphs = [" ".join(paragraph.split()) for paragraph in cause.strip().split("\n\n")]
+    return Case(
+        id=case_id(path),
+        topic=topic,
+        title=title.strip(),
+        cause="\n\n".join(paragraphs),
+        meta=meta,
+        checks=checks,
+        helpers=shown_helpers,
+        source=source,
+        content=content,
+        path=path,
+    )
+
+
+def _parse(content: bytes, path: Path) -> tuple[str, ast.Module]:
+    try:
+        source = importlib.util.decode_source(content)
+        with warnings.catch_warnings(action="ignore"):
+            return source, ast.parse(source)
+    except SyntaxError as error:
+        raise BadInput(
+            f"{path}:{error.lineno or 1}: {error.msg}", "A case is Python, saved as UTF-8."
+        ) from error
+    except ValueError as error:
+        raise BadInput(f"{path}: this is not UTF-8 text", "Save it as UTF-8.") from error
+    except (RecursionError, MemoryError) as error:
+        raise BadInput(f"{path}: nested too deeply for Python's parser") from error
+
+
+def _is_metadata(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "") == METADATA_NAME
+
+
+def _check_functions(module: ast.Module, path: Path) -> list[ast.FunctionDef]:
+    functions: dict[str, ast.FunctionDef] = {}
+    for node in module.body:
+        place, plain = f"{path}:{node.lineno}", "Write one plain test_ function for each check."
+        if isinstance(node, ast.ClassDef) and node.name.startswith("Test"):
+            raise BadInput(f"{place}: checks cannot be in a class", plain)
+        if isinstance(node, ast.AsyncFunctionDef) and node.name.startswith("test"):
+            raise BadInput(f"{place}: a check cannot be async", plain)
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            if any("parametrize" in ast.unparse(each) for each in node.decorator_list):
+                raise BadInput(f"{place}: a check cannot be parametrized", plain)
+            if node.name in functions:
+                raise BadInput(f"{place}: {node.name} is defined twice", "Rename one.")
+            functions[node.name] = node
+    if not functions:
+        raise BadInput(f"{path}:1: there is no check", "Add a function named test_something.")
+    return list(functions.values())
+
+
+def _checks(
+    functions: list[ast.FunctionDef], helpers: list[ast.stmt], lines: list[str], path: Path
+) -> tuple[Check, ...]:
+    try:
+        shared = canonical(helpers)
+        forms = {function.name: canonical(function) for function in functions}
+    except RecursionError as error:
+        raise BadInput(f"{path}: an expression is nested too deeply") from error
+    return tuple(
+        Check(
+            name=function.name,
+            summary=" ".join((ast.get_docstring(function) or "").split()),
+            code=code_hash(_with_called_checks([shared, forms[function.name]], forms)),
+            source=_with_leading_gap(function, lines).strip(),
+            device=_default_device(function, path),
+        )
+        for function in functions
+    )
+
+
+def _with_called_checks(parts: list[str], forms: dict[str, str]) -> list[str]:
+    for part in parts:  # grows while it is read
+        parts += [
+            form
+            for name, form in forms.items()
+            if f"Name(id={name!a})" in part and form not in parts
+        ]
+    return parts
+
+
+def _with_leading_gap(node: ast.stmt, lines: list[str]) -> str:
+    start = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]) - 1
+    while start and (not lines[start - 1].strip() or lines[start - 1].startswith("#")):
+        start -= 1
+    return "\n".join(lines[start : node.end_lineno]) + "\n"
+
+
+def _default_device(function: ast.FunctionDef, path: Path) -> Device | None:
+    arguments = function.args
+    padding = [None] * (len(arguments.args) - len(arguments.defaults))
+    defaults = [*padding, *arguments.defaults, *arguments.kw_defaults]
+    for argument, default in zip([*arguments.args, *arguments.kwonlyargs], defaults, strict=False):
+        if argument.arg == "device":
+            for device in DEVICES:
+                if isinstance(default, ast.Constant) and default.value == device:
+                    return device
+            raise BadInput(
+                f"{path}:{function.lineno}: the device of {function.name} needs a default",
+                'Write device="cpu", or device="cuda" if it needs a GPU.',
+            )
+    return None
+
+
+def _metadata(node: ast.stmt, checks: Sequence[Check], path: Path) -> Metadata:
+    assert isinstance(node, ast.Assign)
+    literal = node.value
+
+    def mistake(location: Location, cause: str, next_step: str) -> BadInput:
+        return BadInput(f"{path}:{_line_of(literal, location)}: {cause}", next_step)
+
+    try:
+        meta = Metadata.model_validate(ast.literal_eval(literal))
+    except ValidationError as error:
+        raise mistake(*first_problem(error, Metadata)) from error
+    except (ValueError, TypeError) as error:
+        hint = "Use plain strings, lists and dicts: the file is read, not run."
+        raise mistake((), f"{METADATA_NAME} is not a literal", hint) from error
+    names = [check.name for check in checks]
+    mentions: dict[Location, str | None] = {("cautions", name): name for name in meta.cautions}
+    mentions |= {("reported", at, "check"): each.check for at, each in enumerate(meta.reported)}
+    for location, name in mentions.items():
+        if name and name not in names:
+            raise mistake(location, f"no check is named '{name}'", suggestion(name, names))
+    return meta
+
+
+def _line_of(node: ast.expr, location: Location) -> int:
+    for step in location:
+        if isinstance(node, ast.Dict):
+            values = zip(node.keys, node.values, strict=True)
+            node = next((v for k, v in values if getattr(k, "value", None) == step), node)
+        elif isinstance(node, ast.List | ast.Tuple) and isinstance(step, int):
+            node = node.elts[step]
+    return node.lineno

@@ -1,0 +1,5 @@
+"""Arguments and printing, no logic."""
+
+from canitorch.cli.app import main
+
+__all__ = ["main"]

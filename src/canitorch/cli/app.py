@@ -1,0 +1,116 @@
+"""Builds the command from `commands/`, and turns errors into a line and an exit code."""
+
+import dataclasses
+import importlib
+import inspect
+import os
+import pkgutil
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from inspect import Parameter
+from typing import Annotated, Any
+
+import typer
+
+from canitorch import __version__
+from canitorch.cli import commands
+from canitorch.errors import CanitorchError, ExitCode
+from canitorch.text import printable, without_credentials
+
+FIRST_IN_HELP = ["why", "try", "bisect", "check", "api", "show", "run", "report"]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Show the traceback of an error.")]
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    build_app()(prog_name="canitorch")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_top_level)
+    modules = {each.name.rstrip("_"): each.name for each in pkgutil.iter_modules(commands.__path__)}
+    for name in [*(each for each in FIRST_IN_HELP if each in modules), *sorted(modules)]:
+        if module_name := modules.pop(name, None):
+            module = importlib.import_module(f"{commands.__name__}.{module_name}")
+            settings = getattr(module, "CONTEXT_SETTINGS", None)
+            app.command(name, context_settings=settings)(_adapt(module.command))
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"canitorch {__version__}")
+        raise typer.Exit
+
+
+def _top_level(
+    context: typer.Context,
+    verbose: Verbose = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Does this work on that PyTorch? Measured on every release."""
+    context.obj = verbose
+
+
+def _adapt(command: Callable[..., ExitCode | None]) -> Callable[..., None]:
+    """Spreads a dataclass parameter into options, so that shared options are declared once."""
+    declared = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: each.annotation
+        for name, each in declared.items()
+        if dataclasses.is_dataclass(each.annotation)
+    }
+    parameters = [each for name, each in declared.items() if name not in groups]
+    for group in groups.values():
+        parameters += inspect.signature(group).parameters.values()
+    parameters += [
+        Parameter("verbose", Parameter.KEYWORD_ONLY, default=False, annotation=Verbose),
+        Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context),
+    ]
+
+    def adapted(context: typer.Context, verbose: bool, **arguments: Any) -> None:
+        for name, group in groups.items():
+            own = {field.name: arguments.pop(field.name) for field in dataclasses.fields(group)}
+            arguments[name] = group(**own)
+        raise typer.Exit(_exit_code_of(lambda: command(**arguments), verbose or context.obj))
+
+    keywords = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in parameters]
+    adapted.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    adapted.__annotations__ = {each.name: each.annotation for each in parameters}
+    adapted.__doc__ = command.__doc__
+    return adapted
+
+
+def _exit_code_of(command: Callable[[], ExitCode | None], verbose: bool) -> ExitCode:
+    try:
+        return command() or ExitCode.DONE
+    except KeyboardInterrupt:
+        print("Interrupted. What had finished is kept.", file=sys.stderr)
+        return ExitCode.INTERRUPTED
+    except BrokenPipeError:  # as in `canitorch show | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ExitCode.DONE
+    except Exception as error:
+        if isinstance(error, CanitorchError):
+            message, code = str(error), error.exit_code
+        elif isinstance(error, OSError):
+            message, code = str(error), ExitCode.COULD_NOT_RUN
+        else:
+            message = f"{error!r}. This is a bug in canitorch: please report it with --verbose."
+            code = ExitCode.COULD_NOT_RUN
+        details = traceback.format_exc() if verbose else ""
+        print(printable(without_credentials(f"{details}error: {message}")), file=sys.stderr)
+        return code

@@ -1,0 +1,62 @@
+"""Options that several commands share, each declared once."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Results = Annotated[
+    Path | None, Option("--results", metavar="DIR", help="The only store to read and write.")
+]
+Torch = Annotated[
+    str | None,
+    Option(
+        "--torch",
+        metavar="RELEASES",
+        help="A profile (quick, minors, all), a list (1.3.1,2.1,latest) or a range ('>=1.8,<2').",
+    ),
+]
+DeviceOption = Annotated[
+    Literal["cpu", "cuda"] | None, Option("--device", help="Only this device.")
+]
+CasePatterns = Annotated[
+    list[str] | None,
+    Option(
+        "--case", metavar="GLOB", help="Only the cases whose id or topic/id matches. Repeatable."
+    ),
+]
+Shard = Annotated[
+    str | None, Option("--shard", metavar="I/N", help="Only this share of the selected cells.")
+]
+Budget = Annotated[
+    str | None, Option("--budget", metavar="SIZE", help="The cache's limit. The default is 50GB.")
+]
+
+
+@dataclass(frozen=True)
+class CellOptions:
+    """For every command that runs cells."""
+
+    torch: Torch = None
+    device: DeviceOption = None
+    backend: Annotated[Literal["local", "docker"], Option(help="Where cells run.")] = "local"
+    python: Annotated[
+        Path | None, Option(metavar="PATH", help="Use this existing environment as it is.")
+    ] = None
+    source: Annotated[
+        Literal["index", "pytorch"],
+        Option(help="Take torch from your package index, or from PyTorch's own."),
+    ] = "index"
+    stock: Annotated[bool, Option("--stock", help="Install CPU cells whole, not slim.")] = False
+    jobs: Annotated[
+        int | None, Option("--jobs", "-j", min=1, metavar="N", help="Cells to run at once.")
+    ] = None
+    budget: Budget = None
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+    ] = None
+    no_tls: Annotated[
+        bool, Option("--no-tls", help="Allow a scheduler beyond loopback without TLS.")
+    ] = False

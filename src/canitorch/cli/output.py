@@ -1,0 +1,59 @@
+"""All printing goes through here, so that no text from outside reaches the terminal raw."""
+
+import json
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from canitorch.text import printable
+
+STATUS_STYLES = {
+    "ok": "green",
+    "warns": "yellow",
+    "wrong": "bold magenta",
+    "error": "red",
+    "crash": "bold red",
+    "timeout": "bold red",
+    "flaky": "bold yellow",
+    "absent": "dim",
+    "not-run": "dim italic",
+}
+WIDTH_WHEN_PIPED = 160
+
+
+def _console(stderr: bool) -> Console:
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = WIDTH_WHEN_PIPED
+    return console
+
+
+stdout, stderr = _console(stderr=False), _console(stderr=True)
+
+
+def styled(text: str, style: str = "") -> Text:
+    return Text(printable(text), style=style)
+
+
+def status_text(status: str) -> Text:
+    return styled(status, STATUS_STYLES[status])
+
+
+def say(content: RenderableType = "", style: str = "") -> None:
+    """To standard output. Build a table's cells with `styled`."""
+    _print(stdout, content, style)
+
+
+def note(content: RenderableType, style: str = "") -> None:
+    """To standard error: progress, and remarks beside the answer."""
+    _print(stderr, content, style)
+
+
+def say_json(document: object) -> None:
+    print(json.dumps(document))
+
+
+def _print(console: Console, content: RenderableType, style: str) -> None:
+    # Plain text is not wrapped, so that paths and specifiers can be copied.
+    shown = styled(content, style) if isinstance(content, str) else content
+    console.print(shown, soft_wrap=isinstance(shown, Text))

@@ -1,0 +1,70 @@
+"""Results as terminal tables, with equal neighbours folded."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table as Grid
+from rich.text import Text
+
+from canitorch.catalog.model import Case, Check
+from canitorch.cli.output import status_text, styled
+from canitorch.matrix.model import Device
+from canitorch.matrix.ranges import describe, fold
+from canitorch.results.status import Status
+from canitorch.results.table import Table
+
+Columns = dict[Device, list[str]]  # the releases to show on each device
+
+
+def overview(table: Table, cases: Sequence[Case], columns: Columns) -> Grid:
+    """A row a check. A device on which nothing was measured gets no column."""
+    shown = {
+        device: releases
+        for device, releases in columns.items()
+        if any(f"{torch}-{device}" in table.cells for torch in releases)
+    }
+    grid = Grid(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in ("case and check", *shown):
+        grid.add_column(heading, overflow="fold")
+    for case in cases:
+        grid.add_row(styled(case.id, "bold"))
+        for check in case.checks:
+            cells = [timeline(table, case, check, device, shown[device]) for device in shown]
+            grid.add_row(styled(f"  {check.name.removeprefix('test_')}"), *cells)
+    return grid
+
+
+def timeline(
+    table: Table, case: Case, check: Check, device: Device, releases: Sequence[str]
+) -> Text:
+    """A line for each run of equal statuses, and the gaps last, by reason."""
+    if reason := check.reason_not_to_run(device):
+        return Text.assemble(
+            status_text(Status.NOT_RUN), styled(f" ({reason.split(',')[0]})", "dim")
+        )
+    results = {torch: table.result(case, check, torch, device) for torch in releases}
+    gaps = defaultdict(list)
+    for torch in releases:
+        if results[torch].verdict.status is Status.NOT_RUN:
+            gaps[results.pop(torch).verdict.reason].append(torch)
+
+    def look(torch: str) -> tuple[Status, bool, bool]:
+        result = results[torch]
+        return result.verdict.status, result.verdict.unexpected, bool(result.disagreeing)
+
+    lines = []
+    for span in fold(results, look):
+        status, unexpected, disputed = span.value
+        remarks = " unexpected" * unexpected + " (set-ups disagree)" * disputed
+        lines.append(
+            _line(status, describe(span.releases, table.releases), styled(remarks, "bold"))
+        )
+    for reason, missing in gaps.items():
+        why = styled(f" ({reason})", "dim")
+        lines.append(_line(Status.NOT_RUN, describe(missing, table.releases), why))
+    return Text("\n").join(lines)
+
+
+def _line(status: Status, releases: str, remark: Text) -> Text:
+    return Text.assemble(status_text(status), " " * (8 - len(status)), styled(releases), remark)

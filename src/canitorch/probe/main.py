@@ -1,0 +1,47 @@
+"""Starts a job: says what this cell is, or why it cannot be measured, and hands over."""
+
+import importlib
+import json
+import os
+import sys
+import tempfile
+import traceback
+
+from . import events, isolation
+from .facts import cell_facts
+from .gpu import probe_gpu
+
+
+def main(folder: str) -> None:
+    status = 1
+    try:
+        _run(folder)
+        status = 0
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        sys.stderr.flush()
+        os._exit(status)  # tearing torch down takes longer than most jobs
+
+
+def _run(folder: str) -> None:
+    events.open_channel()
+    isolation.become_supervisor()
+    with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
+        job = json.load(file)
+    job["files"] = os.path.join(folder, "files")
+    os.chdir(tempfile.gettempdir())
+
+    kind = importlib.import_module("." + job["kind"], __package__)
+    if kind.IMPORTS_TORCH:
+        importlib.import_module("torch")
+    facts = cell_facts()
+    if job["device"] == "cuda":
+        gpu = probe_gpu()
+        if "reason" in gpu:
+            events.emit("unavailable", reason=gpu["reason"])
+            return
+        facts.update(gpu)
+    events.emit("ready", facts=facts)
+    kind.run(job)
+    events.emit("done")

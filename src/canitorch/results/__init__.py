@@ -1,0 +1,1 @@
+"""Observations, statuses, the store, merging and comparing."""

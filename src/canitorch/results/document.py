@@ -1,0 +1,74 @@
+"""The JSON of `show`, which the site publishes too."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from canitorch.catalog.model import Case, Check
+from canitorch.matrix.model import Device
+from canitorch.results.status import Verdict
+from canitorch.results.table import Finding, Table
+
+Json = dict[str, Any]
+
+
+def cases_document(table: Table, cases: Sequence[Case]) -> Json:
+    return {"cases": [_case(table, case) for case in cases]}
+
+
+def verdict_document(verdict: Verdict) -> Json:
+    document: Json = {
+        "status": verdict.status,
+        "message": verdict.message,
+        "reason": verdict.reason,
+    }
+    return document | ({"unexpected": True} if verdict.unexpected else {})
+
+
+def _case(table: Table, case: Case) -> Json:
+    return {
+        "id": case.id,
+        "title": case.title,
+        "topic": case.topic,
+        "cause": case.cause,
+        "change": case.meta.change,
+        "tags": case.meta.tags,
+        "sources": case.meta.sources,
+        "no_workaround": case.meta.no_workaround,
+        "checks": [_check(table, case, check) for check in case.checks],
+        "reported": [
+            {**report.model_dump(), "torch": torch}
+            for report in case.meta.reported
+            for torch in report.torch
+        ],
+    }
+
+
+def _check(table: Table, case: Case, check: Check) -> Json:
+    cells = [(torch, device) for device in table.matrix.devices for torch in table.columns(device)]
+    return {
+        "name": check.name,
+        "role": check.role,
+        "summary": check.summary,
+        "caution": case.meta.cautions.get(check.name),
+        "results": [_result(table, case, check, torch, device) for torch, device in cells],
+    }
+
+
+def _result(table: Table, case: Case, check: Check, torch: str, device: Device) -> Json:
+    result = table.result(case, check, torch, device)
+    document = {"torch": torch, "device": device, **verdict_document(result.verdict)}
+    if result.findings:
+        document |= _origin(result.findings[0])
+    if others := result.disagreeing:
+        document["disagreeing"] = [
+            verdict_document(each.verdict) | _origin(each) for each in others
+        ]
+    return document
+
+
+def _origin(finding: Finding) -> Json:
+    return {
+        "since": finding.record.since,
+        "setup": vars(finding.setup),
+        "provenance": vars(finding.provenance),
+    }

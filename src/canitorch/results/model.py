@@ -1,0 +1,106 @@
+"""The stored format. Users keep these files: a change here needs a new FORMAT and a migration."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from canitorch.matrix.model import Device
+from canitorch.validation import Strict
+
+FORMAT = 1
+
+Build = Annotated[str, StringConstraints(pattern=r"^[0-9][0-9A-Za-z.+_-]{0,99}$")]
+Label = Annotated[str, StringConstraints(max_length=200)]
+Text = Annotated[str, StringConstraints(max_length=10_000)]
+Moment = Annotated[str, StringConstraints(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
+CheckKey = Annotated[str, StringConstraints(pattern=r"^[\w-]+::\w+$", max_length=500)]
+
+
+class CaughtWarning(Strict):
+    category: Label
+    message: Text
+
+
+class Observation(Strict):
+    """What a check did, before any judgement."""
+
+    outcome: Literal["passed", "skipped", "raised", "killed", "timed-out"]
+    exception: Label | None = None
+    message: Text = ""
+    raised_by: Literal["check", "torch", "other"] | None = None
+    frames: tuple[Label, ...] = ()
+    signal: Label | None = None
+    warnings: tuple[CaughtWarning, ...] = ()
+    output: Text = ""
+
+    @property
+    def essence(self) -> tuple[object, ...]:
+        """What must be equal for two observations to be the same news.
+
+        A crash's signal and last words vary from run to run.
+        """
+        if self.outcome in ("killed", "timed-out"):
+            return (self.outcome,)
+        return (self.outcome, self.exception, self.message, self.raised_by, self.warnings)
+
+
+class Setup(Strict):
+    """The key of a measurement."""
+
+    source: Label  # index, pytorch/<flavour>, or existing
+    build: Build  # torch.__version__
+    python: Label  # the minor version
+    pins: tuple[Label, ...] = ()
+    gpu_arch: Label | None = None
+
+
+class Provenance(Strict):
+    """How a record came about. It is no part of any key."""
+
+    backend: Label
+    variant: Literal["slim", "stock", "existing"]
+    cpu: Label
+    threads: int
+    numpy: Label | None = None
+    gpu: Label | None = None
+
+    @property
+    def machine(self) -> tuple[str, str | None]:
+        return self.cpu, self.gpu
+
+
+class Record(Strict):
+    """What one check did in one set-up, since when, and until when if it has been superseded."""
+
+    code: Label
+    since: Moment
+    until: Moment | None = None
+    provenance: Label  # a key of the file's `provenance`
+    observations: Annotated[tuple[Observation, ...], Field(min_length=1, max_length=10)]
+
+    @property
+    def essence(self) -> frozenset[tuple[object, ...]]:
+        return frozenset(observation.essence for observation in self.observations)
+
+
+class Measurement(Strict):
+    setup: Setup
+    checks: dict[CheckKey, tuple[Record, ...]]
+
+
+class CellResults(Strict):
+    """One file of a store."""
+
+    format: Literal[1]
+    torch: Build  # a release, or the full version of a build outside the matrix
+    device: Device
+    provenance: dict[Label, Provenance]
+    measurements: tuple[Measurement, ...]
+
+    @property
+    def id(self) -> str:
+        return f"{self.torch}-{self.device}"
+
+
+def check_key(case: str, check: str) -> str:
+    return f"{case}::{check}"

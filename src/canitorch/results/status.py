@@ -1,0 +1,88 @@
+"""Judges observations against their case, when they are read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from canitorch.catalog.model import Case
+from canitorch.results.model import Observation
+
+
+class Status(StrEnum):
+    OK = "ok"
+    WARNS = "warns"
+    WRONG = "wrong"
+    ERROR = "error"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    FLAKY = "flaky"
+    ABSENT = "absent"
+    NOT_RUN = "not-run"
+
+
+WORKING = frozenset({Status.OK, Status.WARNS})
+FAILING = frozenset({Status.WRONG, Status.ERROR, Status.CRASH, Status.TIMEOUT, Status.FLAKY})
+WORST_FIRST = (
+    Status.CRASH,
+    Status.TIMEOUT,
+    Status.WRONG,
+    Status.ERROR,
+    Status.FLAKY,
+    Status.WARNS,
+    Status.OK,
+    Status.ABSENT,
+    Status.NOT_RUN,
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    message: str | None = None
+    reason: str | None = None  # for not-run and absent
+    unexpected: bool = False
+
+
+def not_run(reason: str) -> Verdict:
+    return Verdict(Status.NOT_RUN, reason=reason)
+
+
+def judge(observations: Sequence[Observation], case: Case | None) -> Verdict:
+    """`observations` are the differing repeats of one check."""
+    worst = min(observations, key=lambda each: WORST_FIRST.index(status_of(each)))
+    status, message = status_of(worst), message_of(worst)
+    if status is Status.ABSENT:
+        return Verdict(status, reason=worst.message or "skipped")
+    if status in WORKING:
+        return Verdict(status, message or None)
+    if any(status_of(each) not in FAILING for each in observations):
+        status = Status.FLAKY
+    return Verdict(status, message, unexpected=case is not None and not case.knows(message))
+
+
+def status_of(observation: Observation) -> Status:
+    match observation.outcome:
+        case "passed":
+            return Status.WARNS if observation.warnings else Status.OK
+        case "skipped":
+            return Status.ABSENT
+        case "raised":
+            return Status.WRONG if observation.raised_by == "check" else Status.ERROR
+        case "killed":
+            return Status.CRASH
+        case "timed-out":
+            return Status.TIMEOUT
+
+
+def message_of(observation: Observation) -> str:
+    match observation.outcome:
+        case "passed":
+            return "\n".join(f"{each.category}: {each.message}" for each in observation.warnings)
+        case "raised":
+            return ": ".join(filter(None, [observation.exception, observation.message]))
+        case "killed":
+            return f"killed by {observation.signal}"
+        case "timed-out":
+            return "timed out"
+        case "skipped":
+            return observation.message

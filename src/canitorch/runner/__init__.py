@@ -1,0 +1,1 @@
+"""Plans jobs, schedules them on cells, and records what they found."""

@@ -1,0 +1,90 @@
+"""Schedules tasks on this machine."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
+
+from canitorch.backends.protocol import Backend, Offer
+from canitorch.errors import CouldNotRun, DamagedEnvironment, NotOffered
+from canitorch.matrix.model import Cell
+from canitorch.processes import Cancellation
+from canitorch.runner.tasks import Outcome, Progress, Task
+
+MAX_DEFAULT_JOBS = 8
+PARALLEL_BUILDS = 4  # mostly waiting for the network
+
+
+def default_jobs() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MAX_DEFAULT_JOBS)
+
+
+class MachineScheduler:
+    def __init__(
+        self, backend: Backend, jobs: int, progress: Progress, cancellation: Cancellation
+    ) -> None:
+        self._backend = backend
+        self._jobs = jobs
+        self._progress = progress
+        self._cancellation = cancellation
+        self._running = threading.Semaphore(jobs)
+        self._building = threading.Semaphore(PARALLEL_BUILDS)
+
+    def offer(self, cell: Cell) -> Offer:
+        return self._backend.offer(cell)
+
+    def run(self, tasks: Sequence[Task], deliver: Callable[[Outcome], None]) -> None:
+        offered = []
+        for task in tasks:
+            try:
+                offered.append((task, self.offer(task.cell)))
+            except NotOffered as problem:
+                deliver(Outcome(task.cell, problem=problem))
+        # Cached cells go first, before a build can evict them. Then the newest, which take longest.
+        offered = sorted(reversed(offered), key=lambda each: not each[1].cached)
+        self._progress.planned([(task.cell, offer) for task, offer in offered])
+        with ThreadPoolExecutor(self._jobs + PARALLEL_BUILDS) as pool:
+            try:
+                futures = [pool.submit(self.execute, task, offer) for task, offer in offered]
+                for future in as_completed(futures):
+                    outcome = future.result()
+                    deliver(outcome)
+                    self._progress.finished(outcome)
+            except BaseException:
+                pool.shutdown(wait=False, cancel_futures=True)
+                self._cancellation.request()
+                raise
+
+    def execute(self, task: Task, offer: Offer) -> Outcome:
+        outcome = self._attempt(task, offer, building=not offer.cached)
+        damaged = isinstance(outcome.problem, DamagedEnvironment)
+        if damaged and offer.cached and self._backend.discard(task.cell):
+            self._progress.warn(f"{task.cell.id}: {outcome.problem}. Building it again.")
+            outcome = self._attempt(task, offer, building=True)
+        return outcome
+
+    def _attempt(self, task: Task, offer: Offer, building: bool) -> Outcome:
+        outcome = Outcome(task.cell, offer)
+        try:
+            with ExitStack() as held:
+                with ExitStack() as turn:
+                    if building:
+                        turn.enter_context(self._building)
+                        self._progress.stage(task.cell, "building")
+                    self._cancellation.check()
+                    session = held.enter_context(self._backend.start(task.cell))
+                with self._running:
+                    self._progress.stage(task.cell, "running")
+                    for event in session.run(task.job):
+                        if event["event"] == "ready":
+                            outcome.facts = event["facts"]
+                        else:
+                            outcome.events.append(event)
+        except CouldNotRun as problem:
+            outcome.problem = problem
+        except OSError as error:
+            place = f" ({error.filename})" if error.filename else ""
+            outcome.problem = CouldNotRun(f"environment broken: {error.strerror or error}{place}")
+        return outcome

@@ -1,0 +1,73 @@
+"""What a scheduler takes and gives. Cases, scripts and the census all go this way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from canitorch.backends.protocol import Event, Job, Offer
+from canitorch.errors import CouldNotRun, NotOffered
+from canitorch.matrix.model import Cell
+from canitorch.matrix.selectors import Selection
+from canitorch.results.model import Provenance, Setup
+
+
+@dataclass(frozen=True)
+class Task:
+    cell: Cell
+    job: Job
+
+
+@dataclass
+class Outcome:
+    """With a `problem`, the events are those that came before it."""
+
+    cell: Cell
+    offer: Offer | None = None
+    facts: Event = field(default_factory=dict)  # see probe/facts.py; empty if it never started
+    events: list[Event] = field(default_factory=list)
+    problem: CouldNotRun | None = None
+
+    @property
+    def setup(self) -> Setup:
+        assert self.offer
+        build, gpu_arch = self.facts["build"], self.facts.get("gpu_arch")
+        python, pins = self.cell.python, self.cell.pins
+        return Setup(
+            source=self.offer.source, build=build, python=python, pins=pins, gpu_arch=gpu_arch
+        )
+
+    @property
+    def provenance(self) -> Provenance:
+        assert self.offer
+        known = {name: self.facts.get(name) for name in ("cpu", "threads", "numpy", "gpu")}
+        origin = {"backend": self.offer.backend, "variant": self.offer.variant}
+        return Provenance.model_validate(known | origin)
+
+
+class Progress(Protocol):
+    def planned(self, offers: Sequence[tuple[Cell, Offer]]) -> None:
+        """Called before anything is downloaded."""
+
+    def stage(self, cell: Cell, stage: str) -> None:
+        """May be called from any thread."""
+
+    def warn(self, text: str) -> None: ...
+
+    def finished(self, outcome: Outcome) -> None: ...
+
+
+class Scheduler(Protocol):
+    def offer(self, cell: Cell) -> Offer:
+        """Raises NotOffered."""
+
+    def run(self, tasks: Sequence[Task], deliver: Callable[[Outcome], None]) -> None:
+        """Delivers one outcome for each task, in the calling thread, as each finishes."""
+
+
+def fails_command(selection: Selection, problems: dict[str, CouldNotRun]) -> bool:
+    """Whether something that was asked for could not run. `problems` is by cell id."""
+    none_of_device = selection.device == "cuda" and 0 < len(selection.cells) == len(problems)
+    return none_of_device or any(
+        cell in selection.by_name or not isinstance(problem, NotOffered)
+        for cell, problem in problems.items()
+    )

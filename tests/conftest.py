@@ -1,0 +1,25 @@
+import shutil
+
+import pytest
+from support import ROOT
+
+from canitorch.matrix.loading import load_matrix
+
+
+@pytest.fixture(autouse=True)
+def private_user_store(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("user-data")))
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A project with the real matrix, no case and no result."""
+    folder = tmp_path / "a project"
+    (folder / "cases").mkdir(parents=True)
+    shutil.copy(ROOT / "matrix.yaml", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def matrix():
+    return load_matrix(ROOT / "matrix.yaml")

@@ -1,0 +1,63 @@
+"""What the tests share. They use real torch, from the ordinary environment cache."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT.parent / "shared/reference"
+needs_reference = pytest.mark.skipif(not REFERENCE.is_dir(), reason="no ../shared/reference")
+
+# Every release that a test runs is a download on a new machine. OLD imports in a fifth of a second.
+OLD, MIDDLE, NEW = "1.5.1", "1.7.0", "2.16.0"
+COMMAND = [sys.executable, "-m", "canitorch"]
+
+
+class Finished(subprocess.CompletedProcess):
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+
+def canitorch(*arguments, cwd=ROOT, expect=0, stdin=None, env=None):
+    """Runs the real command, and checks its exit code unless `expect` is None."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        cwd=cwd,
+        env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
+        input=stdin or "",
+        capture_output=True,
+        text=True,
+        timeout=1200,
+    )
+    assert expect in (None, done.returncode), f"{done.returncode}\n{done.stdout}\n{done.stderr}"
+    return Finished(done.args, done.returncode, done.stdout, done.stderr)
+
+
+def write_case(project, name, body, **metadata):
+    path = project / "cases" / f"test_{name}.py"
+    head = f'"""About {name}\n\nIts cause.\n"""\nimport pytest\nimport torch\n\nCASE = {metadata!r}\n'
+    path.write_text(head + textwrap.dedent(body))
+    return path
+
+
+def shown(project, *arguments):
+    """`show --json` as {(check, cell): result}."""
+    cases = canitorch("show", "--json", *arguments, cwd=project).json["cases"]
+    return {
+        (check["name"], f"{result['torch']}-{result['device']}"): result
+        for case in cases
+        for check in case["checks"]
+        for result in check["results"]
+    }
+
+
+def snapshot(folder):
+    """The bytes of every file, to show that nothing changed."""
+    files = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"]
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
