@@ -1,0 +1,130 @@
+"""What changed between two releases, or between two stores. The one definition of news."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from packaging.version import InvalidVersion, Version
+
+from canitorch.catalog.model import Case, Check
+from canitorch.matrix.model import DEVICES, Device
+from canitorch.results.model import check_key
+from canitorch.results.status import FAILING, WORKING, Status, Verdict, not_run
+from canitorch.results.table import Table
+
+NOT_IN_TABLE = "the check is not among these cases"
+SOURCE_LINE = re.compile(r"\S+\.(?:c|cc|cpp|cu|cuh|h|py)\"?(?::|, line )\d+")
+
+
+class Kind(StrEnum):
+    """The most pressing first."""
+
+    NEWLY_FAILS = "newly-fails"
+    CHANGED_SILENTLY = "changed-silently"
+    FIXED = "fixed"
+    FAILS_DIFFERENTLY = "fails-differently"
+    NEWLY_WARNS = "newly-warns"
+    NO_LONGER_WARNS = "no-longer-warns"
+    LOST_COVERAGE = "lost-coverage"
+    GAINED_COVERAGE = "gained-coverage"
+
+    @property
+    def heading(self) -> str:
+        return self.replace("-", " ").capitalize()
+
+    @property
+    def is_about_torch(self) -> bool:
+        """The others say only what was measured."""
+        return self not in (Kind.LOST_COVERAGE, Kind.GAINED_COVERAGE)
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Kind
+    case: Case
+    check: Check
+    torch: str  # where `after` was seen
+    device: Device
+    before: Verdict
+    after: Verdict
+
+
+def classify(before: Verdict, after: Verdict) -> Kind | None:
+    """None where nothing changed. A gap on either side is never news about torch."""
+    if gained := _coverage(after) - _coverage(before):
+        return Kind.GAINED_COVERAGE if gained > 0 else Kind.LOST_COVERAGE
+    if _gist(before) == _gist(after):
+        return None
+    if after.status is Status.WRONG:
+        return Kind.CHANGED_SILENTLY
+    if after.status in FAILING:
+        return Kind.NEWLY_FAILS if before.status in WORKING else Kind.FAILS_DIFFERENTLY
+    if before.status in FAILING:
+        return Kind.FIXED
+    return Kind.NEWLY_WARNS if after.status is Status.WARNS else Kind.NO_LONGER_WARNS
+
+
+def between_releases(table: Table, before: str, after: str, device: Device) -> list[Change]:
+    """In the order of the cases."""
+    changes = []
+    for case, check in _checks(table).values():
+        old, new = (table.result(case, check, torch, device).verdict for torch in (before, after))
+        if kind := classify(old, new):
+            changes.append(Change(kind, case, check, after, device, old, new))
+    return changes
+
+
+def between_tables(before: Table, after: Table) -> list[Change]:
+    """Each cell against itself, in the order of the cases."""
+    old_checks, new_checks = _checks(before), _checks(after)
+    stored = {(cell.torch, cell.device) for each in (before, after) for cell in each.cells.values()}
+    builds = dict.fromkeys([*after.releases, *before.releases, *sorted(each for each, _ in stored)])
+    cells = [(torch, device) for device in DEVICES for torch in builds if (torch, device) in stored]
+    changes = []
+    for key, (case, check) in (old_checks | new_checks).items():
+        for torch, device in cells:
+            old = _verdict(before, old_checks.get(key), torch, device)
+            new = _verdict(after, new_checks.get(key), torch, device)
+            if kind := classify(old, new):
+                changes.append(Change(kind, case, check, torch, device, old, new))
+    return changes
+
+
+def previous_release(table: Table, torch: str, device: Device) -> str | None:
+    """The newest older release that was measured on this device: what a build's news is against."""
+    try:
+        version = Version(torch)
+    except InvalidVersion:
+        return None
+    older = [each for each in table.releases if Version(each) < version]
+    return next((each for each in reversed(older) if f"{each}-{device}" in table.cells), None)
+
+
+def arrivals(before: Table, after: Table) -> Iterator[tuple[str, str, Device]]:
+    """The previous release, the build and the device of each cell that only `after` holds."""
+    for device in DEVICES:
+        for torch in after.columns(device):
+            is_new = f"{torch}-{device}" in after.cells.keys() - before.cells.keys()
+            if is_new and (previous := previous_release(after, torch, device)):
+                yield previous, torch, device
+
+
+def _checks(table: Table) -> dict[str, tuple[Case, Check]]:
+    pairs = [(case, check) for case in table.cases for check in case.checks]
+    return {check_key(case.id, check.name): (case, check) for case, check in pairs}
+
+
+def _verdict(table: Table, pair: tuple[Case, Check] | None, torch: str, device: Device) -> Verdict:
+    return table.result(*pair, torch, device).verdict if pair else not_run(NOT_IN_TABLE)
+
+
+def _coverage(verdict: Verdict) -> int:
+    return {Status.NOT_RUN: 0, Status.ABSENT: 1}.get(verdict.status, 2)
+
+
+def _gist(verdict: Verdict) -> tuple[Status, str]:
+    """A crash's signal, a warning's wording and a line of torch's source vary without meaning."""
+    if verdict.status not in (Status.WRONG, Status.ERROR):
+        return verdict.status, ""
+    return verdict.status, SOURCE_LINE.sub("", (verdict.message or "").partition("\n")[0])
