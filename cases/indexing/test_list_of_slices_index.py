@@ -1,0 +1,32 @@
+"""Indexing with a list of slices is deprecated
+
+A list that holds slices is read as if it were a tuple, with one entry for each axis. That is
+deprecated: the warning says that such a list will be read as a single tensor index. It names a
+release for the change, but the table shows what really happens.
+"""
+
+import torch
+
+CASE = {
+    "sources": ["https://github.com/joserapa98/tensorkrowch/issues/6"],
+    "change": "deliberate",
+    "tags": ["deprecated"],
+    "keywords": ["non-tuple sequence indexing", "index with list of slices"],
+    "signatures": ["Using a non-tuple sequence for multidimensional indexing is deprecated"],
+}
+
+
+def table(device):
+    return torch.tensor([[0, 1, 2], [3, 4, 5], [6, 7, 8]], device=device)
+
+
+def test_list_index(device="cpu"):
+    """Index with a list of two slices."""
+    window = [slice(0, 2), slice(1, 3)]
+    assert table(device)[window].tolist() == [[1, 2], [4, 5]]
+
+
+def test_workaround_tuple(device="cpu"):
+    """Convert the list to a tuple."""
+    window = [slice(0, 2), slice(1, 3)]
+    assert table(device)[tuple(window)].tolist() == [[1, 2], [4, 5]]

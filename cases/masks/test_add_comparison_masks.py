@@ -1,0 +1,51 @@
+"""Two comparison masks never add up to 2
+
+Comparisons used to return uint8, so metrics added two masks and counted the 2s to get their
+intersection. They now return bool, and True + True is True. The sum never reaches 2, so the
+intersection and the IoU are silently 0.
+"""
+
+import torch
+
+CASE = {
+    "sources": ["https://github.com/foolwood/SiamMask/issues/203"],
+    "change": "deliberate",
+    "tags": ["silent", "bool"],
+    "keywords": [
+        "iou always zero",
+        "iou is 0",
+        "intersection always zero",
+        "adding bool masks",
+        "sum of masks never 2",
+    ],
+    "signatures": ["assert (0, 4) == (2, 4)"],
+}
+
+
+def masks(device):
+    predicted = torch.tensor([0.9, 0.6, 0.2, 0.7, 0.1], device=device)
+    actual = torch.tensor([1.0, 1.0, 1.0, 0.0, 0.0], device=device)
+    return predicted > 0.5, actual > 0.5
+
+
+def intersection_and_union(votes):
+    votes = votes.long()
+    return (votes == 2).sum().item(), (votes > 0).sum().item()
+
+
+def test_add_masks(device="cpu"):
+    """Add the masks and count the 2s."""
+    predicted, actual = masks(device)
+    assert intersection_and_union(predicted + actual) == (2, 4)
+
+
+def test_workaround_cast_first(device="cpu"):
+    """Convert each mask with .long() before adding."""
+    predicted, actual = masks(device)
+    assert intersection_and_union(predicted.long() + actual.long()) == (2, 4)
+
+
+def test_workaround_logical_operators(device="cpu"):
+    """Use & for the intersection and | for the union."""
+    predicted, actual = masks(device)
+    assert ((predicted & actual).sum().item(), (predicted | actual).sum().item()) == (2, 4)

@@ -1,0 +1,35 @@
+"""masked_fill refuses a uint8 mask
+
+Masks were uint8 before torch had bool, and much attention code still builds them with .byte() or
+ByteTensor. masked_fill accepted them with a warning for years, and now takes only bool.
+"""
+
+import torch
+
+CASE = {
+    "sources": ["https://github.com/mlfoundations/open_clip/pull/665"],
+    "change": "deliberate",
+    "tags": ["bool"],
+    "keywords": ["byte mask attention", "uint8 mask deprecated", "masked_fill bool mask"],
+    "signatures": [
+        "masked_fill* only supports boolean masks, but got *dtype unsigned char",
+        "masked_fill* only supports boolean masks, but got *dtype Byte",
+        "masked_fill_ received a mask with dtype torch.uint8, this behavior is now deprecated",
+    ],
+}
+
+
+def scores_and_mask(device):
+    return torch.ones(3, device=device), torch.tensor([0, 1, 0], dtype=torch.uint8, device=device)
+
+
+def test_uint8_mask(device="cpu"):
+    """Call masked_fill with a uint8 mask."""
+    scores, mask = scores_and_mask(device)
+    assert scores.masked_fill(mask, -9.0).tolist() == [1.0, -9.0, 1.0]
+
+
+def test_workaround_compare_with_zero(device="cpu"):
+    """Pass mask != 0, which has the mask type of whichever release runs it."""
+    scores, mask = scores_and_mask(device)
+    assert scores.masked_fill(mask != 0, -9.0).tolist() == [1.0, -9.0, 1.0]

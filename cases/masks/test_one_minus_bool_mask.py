@@ -1,0 +1,34 @@
+"""1 - mask is refused for a comparison's result
+
+Comparisons used to return uint8, and 1 - mask was the usual way to invert one. They now return
+bool, for which subtraction is not defined.
+"""
+
+import torch
+
+CASE = {
+    "sources": ["https://github.com/yhenon/pytorch-retinanet/issues/106"],
+    "change": "deliberate",
+    "tags": ["bool"],
+    "keywords": ["invert mask", "one minus mask", "subtract bool tensor"],
+    "signatures": ["Subtraction, the `-` operator, with a bool tensor is not supported"],
+}
+
+
+def is_padding(device):
+    return torch.tensor([7, 4, 0, 0], device=device).eq(0)
+
+
+def test_one_minus_mask(device="cpu"):
+    """Invert the mask with 1 - mask."""
+    assert (1 - is_padding(device)).tolist() == [1, 1, 0, 0]
+
+
+def test_workaround_tilde(device="cpu"):
+    """Invert the mask with ~."""
+    assert (~is_padding(device)).long().tolist() == [1, 1, 0, 0]
+
+
+def test_workaround_float_first(device="cpu"):
+    """For a weight rather than a mask, subtract mask.float()."""
+    assert (1 - is_padding(device).float()).tolist() == [1.0, 1.0, 0.0, 0.0]

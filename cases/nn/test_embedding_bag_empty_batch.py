@@ -1,0 +1,43 @@
+"""EmbeddingBag crashes on a batch with no rows
+
+A 2-D input with zero rows holds no bags, so the result should be empty too. The oldest releases
+raise an exception for it, and those after them kill the process with a segmentation fault.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": ["https://github.com/pytorch/pytorch/issues/50286"],
+    "change": "bug",
+    "tags": ["crash", "empty-batch"],
+    "keywords": [
+        "embeddingbag segfault",
+        "embeddingbag empty input",
+        "segmentation fault on empty batch",
+    ],
+    "signatures": [
+        "select(): index -1 out of range for tensor of size [0] at dimension 0",
+        "killed by SIGSEGV",
+    ],
+}
+
+
+def bag_and_no_rows(device):
+    if torch.__version__.startswith("0."):
+        pytest.skip("needs tensors with a dimension of size 0")
+    bag = torch.nn.EmbeddingBag(20, 4).to(device)
+    return bag, torch.zeros(0, 6, dtype=torch.long, device=device)
+
+
+def test_no_rows(device="cpu"):
+    """Pass indices of shape (0, 6)."""
+    bag, indices = bag_and_no_rows(device)
+    assert tuple(bag(indices).shape) == (0, 4)
+
+
+def test_workaround_skip_the_call(device="cpu"):
+    """Build the empty result yourself when there are no rows."""
+    bag, indices = bag_and_no_rows(device)
+    output = bag(indices) if len(indices) else bag.weight.new_zeros(0, bag.embedding_dim)
+    assert tuple(output.shape) == (0, 4)

@@ -1,0 +1,50 @@
+"""// rounds negative tensors toward zero
+
+Despite its name, floor division of tensors used to truncate, so -7 // 2 gave -3 where Python and
+NumPy give -4. It warned for some releases and then began to floor. Code that relied on either
+rounding gets different numbers on the other side.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": ["https://github.com/pytorch/pytorch/issues/67771"],
+    "change": "bug",
+    "tags": ["silent", "division"],
+    "keywords": [
+        "floor division negative numbers",
+        "floor_divide truncates",
+        "floordiv differs from python",
+        "negative division off by one",
+    ],
+    "signatures": [
+        "assert [-3, 0, 3] == [-4, -1, 3]",
+        "floor_divide is deprecated, and will be removed in a future version of pytorch",
+        "__floordiv__ is deprecated, and its behavior will change in a future version of pytorch",
+    ],
+    "cautions": {
+        "test_workaround_floor_in_double": ("Exact only for integers up to 2**53."),
+    },
+}
+
+
+def offsets(device):
+    return torch.tensor([-7, -1, 7], device=device)
+
+
+def test_floor_division(device="cpu"):
+    """Divide negative integers with //."""
+    assert (offsets(device) // 2).tolist() == [-4, -1, 3]
+
+
+def test_workaround_rounding_mode(device="cpu"):
+    """Call torch.div with rounding_mode="floor"."""
+    if "rounding_mode" not in torch.div.__doc__:
+        pytest.skip("needs the rounding_mode argument")
+    assert torch.div(offsets(device), 2, rounding_mode="floor").tolist() == [-4, -1, 3]
+
+
+def test_workaround_floor_in_double(device="cpu"):
+    """Divide in float64, floor, and convert back."""
+    assert (offsets(device).double() / 2).floor().long().tolist() == [-4, -1, 3]

@@ -1,0 +1,34 @@
+"""Adam refuses an integer 0 among its betas
+
+GAN code often turns momentum off with betas=(0, 0.99). Adam now checks that the betas are two
+floats or two tensors, and a bare 0 is an int. The arithmetic is unchanged: only the type is
+refused.
+"""
+
+import torch
+
+CASE = {
+    "sources": ["https://github.com/brownvc/R3GAN/pull/21"],
+    "change": "deliberate",
+    "tags": ["adam"],
+    "keywords": ["adam betas zero", "gan optimizer betas", "beta1 0"],
+    "signatures": ["betas must be either both floats or both Tensors"],
+}
+
+
+def first_step(betas, device):
+    weight = torch.ones(1, device=device, requires_grad=True)
+    optimizer = torch.optim.Adam([weight], lr=0.25, betas=betas)
+    weight.sum().backward()
+    optimizer.step()
+    return round(weight.item(), 4)
+
+
+def test_integer_beta(device="cpu"):
+    """Pass betas=(0, 0.99)."""
+    assert first_step((0, 0.99), device) == 0.75
+
+
+def test_workaround_float_beta(device="cpu"):
+    """Write the beta as 0.0."""
+    assert first_step((0.0, 0.99), device) == 0.75
