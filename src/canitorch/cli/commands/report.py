@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from canitorch.cli.options import AsJson, Results
+
+
+def command(
+    results: Results = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where the site goes.")] = None,
+    open_it: Annotated[bool, Option("--open", help="Open the site in your browser.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Render the stored results as a static site.
+
+    An earlier site in that folder is replaced whole. A folder that holds other files is refused.
+    """
+    import webbrowser
+
+    from canitorch.cli.output import note, say, say_json
+    from canitorch.project import find_project
+    from canitorch.report.site import render_site
+    from canitorch.results.loading import load_table
+
+    project = find_project(results)
+    index = render_site(project, load_table(project), out or project.site)
+    if as_json:
+        say_json({"index": str(index)})
+    else:
+        say(f"Report: {index}")
+    if open_it and not webbrowser.open(index.as_uri()):
+        note(f"No browser could be started. Open {index.as_uri()} in one.")

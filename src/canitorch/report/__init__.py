@@ -1,0 +1,1 @@
+"""The static site, with its feed, badges and exports."""

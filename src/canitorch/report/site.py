@@ -1,0 +1,51 @@
+"""Puts the site in its folder: always for `report`, and only when it is stale for `run`."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from canitorch import __version__
+from canitorch.project import Project
+from canitorch.report.folder import SiteFolder
+from canitorch.results.loading import open_store
+from canitorch.results.table import Table
+
+OWN_FILES = Path(__file__).parent
+
+
+def render_site(project: Project, table: Table, out: Path) -> Path:
+    """Returns the path of index.html."""
+    return _render(project, table, SiteFolder(out), _stamp(project, table))
+
+
+def refresh_site(project: Project, table: Table, out: Path) -> Path:
+    """The same, unless the site there was rendered from the very same input."""
+    folder, stamp = SiteFolder(out), _stamp(project, table)
+    return folder.index if folder.holds(stamp) else _render(project, table, folder, stamp)
+
+
+def _render(project: Project, table: Table, folder: SiteFolder, stamp: str) -> Path:
+    from canitorch.report.contents import site_files  # Jinja2 and Pygments are slow to import
+
+    folder.replace(site_files(project, table), stamp)
+    return folder.index
+
+
+def _stamp(project: Project, table: Table) -> str:
+    digest = hashlib.sha256()
+    for part in _input(project, table):
+        digest.update(hashlib.sha256(part).digest())
+    return digest.hexdigest()
+
+
+def _input(project: Project, table: Table) -> Iterator[bytes]:
+    # The table and not its files: another run may have written to the store since it was read.
+    yield f"{__version__} {table.matrix.model_dump_json()}".encode()
+    for case in table.cases:
+        yield f"{case.topic}/{case.id}".encode() + case.content
+    for name in sorted(table.cells):
+        yield table.cells[name].model_dump_json().encode()
+    census = [path for layer in open_store(project).layers for path in layer.glob("census/**/*")]
+    for path in sorted([*census, *OWN_FILES.rglob("*")]):
+        if path.is_file() and path.suffix not in (".pyc", ".tmp"):
+            yield path.name.encode() + path.read_bytes()
