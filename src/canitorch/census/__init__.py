@@ -1,0 +1,1 @@
+"""Every name, argument and operator dtype of every release: measuring, storing and reading."""

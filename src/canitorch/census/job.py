@@ -1,0 +1,13 @@
+"""The census as a job for any backend, or for a bundle."""
+
+from canitorch.backends.protocol import Job
+from canitorch.census.model import DTYPES, METHOD
+from canitorch.matrix.model import Device
+
+TIME_LIMIT = 1800
+
+
+def census_job(device: Device) -> Job:
+    """A CUDA cell calls only the operators: names belong to the build, and the CPU cell lists them."""
+    parameters = {"method": METHOD, "dtypes": list(DTYPES), "names": device == "cpu"}
+    return Job("census.job", parameters, time_limit=TIME_LIMIT)

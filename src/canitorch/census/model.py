@@ -1,0 +1,98 @@
+"""The stored census. Users keep these files: a change here needs a new FORMAT and a migration."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from canitorch.results.model import Build, Label, Provenance, Setup, Text
+from canitorch.validation import Strict
+
+FORMAT = 1
+# Raise it when the probe or a sample changes what a cell would report. `census` then measures again.
+METHOD = 1
+DTYPES = (
+    "bool",
+    "uint8",
+    "int32",
+    "int64",
+    "float16",
+    "bfloat16",
+    "float32",
+    "float64",
+    "complex64",
+)
+
+Kind = Literal["module", "class", "function", "value", "foreign"]
+Dotted = Annotated[str, StringConstraints(pattern=r"^torch(\.[A-Za-z0-9_]+)*$", max_length=300)]
+OperatorKey = Annotated[
+    str,
+    StringConstraints(pattern=rf"^torch(\.[A-Za-z0-9_]+)+ ({'|'.join(DTYPES)})$", max_length=300),
+]
+
+
+class NameEntry(Strict):
+    """What one release has under one name. A name that it lacks has no entry."""
+
+    kind: Kind | None = None  # left to the target of an alias
+    alias: Dotted | None = None  # the same object is described there, with its members
+    state: Literal["present", "deprecated", "removed", "unknown"] = "present"
+    message: Text = ""
+    listed: bool = False  # public, and at home here: no re-export or import of a module's own
+    importable: bool = False  # an import statement finds a module of this name
+    needs_import: bool = False  # no attribute of its parent until then
+    open: bool = False  # it may have members that have no entry
+    bases: tuple[Dotted, ...] = ()  # the classes that hold the members which it inherits
+    signatures: tuple[tuple[Label, ...], ...] = ()  # each like ("input", "*", "dim=0", "**kwargs")
+    tolerated: tuple[Label, ...] = ()  # keywords in no signature that may be accepted all the same
+
+    @property
+    def is_gap(self) -> bool:
+        return self.state == "unknown"
+
+    @property
+    def weight(self) -> int:
+        """Of two stores' entries for one set-up, the heavier stays."""
+        return ("unknown", "removed", "deprecated", "present").index(self.state)
+
+
+class OperatorResult(Strict):
+    """What one call of an operator did with one dtype."""
+
+    status: Literal["works", "fails", "crash", "timeout", "absent", "unknown"]
+    result: Label | None = None  # the dtype of the first tensor returned
+    message: Text = ""  # like "RuntimeError: ...", or why it is unknown
+    backward: Literal["works", "fails", "crash", "timeout", "unknown"] | None = (
+        None  # None: no grad
+    )
+    backward_message: Text = ""
+
+    @property
+    def is_gap(self) -> bool:
+        return self.status == "unknown"
+
+    @property
+    def weight(self) -> int:
+        order = (None, "unknown", "absent", "timeout", "crash", "fails", "works")
+        return order.index(self.status) * len(order) + order.index(self.backward)
+
+
+class Column(Strict):
+    """One census of one build. `torch` and `setup` are its key."""
+
+    torch: Build  # a release, or the full version of a build outside the matrix
+    setup: Setup
+    provenance: Provenance
+    method: Annotated[int, Field(ge=1)]
+
+    @property
+    def key(self) -> tuple[str, Setup]:
+        return self.torch, self.setup
+
+
+class Header(Strict):
+    """The first line of a file."""
+
+    format: Literal[1]
+    sheet: Literal["names", "operators-cpu", "operators-cuda"]
+    rows: int
+    columns: Annotated[dict[Label, Column], Field(max_length=2000)]  # oldest first

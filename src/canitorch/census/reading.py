@@ -1,0 +1,156 @@
+"""Answers from the stored census. Nothing is read until it is asked for.
+
+Names are written in full: `torch.nn.functional.gelu`, `torch.Tensor.mT`. Names and arguments belong
+to a build and hold for every device. Operator results are by device.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Generic
+
+from canitorch.census.model import DTYPES, Column, OperatorResult
+from canitorch.census.names import Entries, Name, State, resolve, resolve_module
+from canitorch.census.sheets import NAMES, OPERATORS, Entry, Sheet, Subject, column_order
+from canitorch.matrix.loading import load_matrix
+from canitorch.matrix.model import Device, Matrix
+from canitorch.project import Project
+from canitorch.results.store import Store
+
+NEVER_MEASURED = "never measured"
+UNMEASURED_NAME = Name(State.UNKNOWN, message=NEVER_MEASURED)
+UNMEASURED_CALL = OperatorResult(status="unknown", message=NEVER_MEASURED)
+
+
+def load_census(project: Project, matrix: Matrix | None = None) -> "Census":
+    """Pass the project's matrix if it is at hand. A project without a census gets an empty one."""
+    layers = Store(project.results, project.results_beneath).layers
+    return Census(matrix or load_matrix(project.matrix_file), layers)
+
+
+class Census:
+    def __init__(self, matrix: Matrix, stores: Sequence[Path]) -> None:
+        """Of one set-up in two stores, the later store's is read."""
+        self.matrix = matrix
+        self.known = matrix.names  # every release, measured or not, as ranges.describe wants them
+        self._names = _Layers(NAMES, stores, matrix)
+        self._operators = {
+            device: _Layers(subject, stores, matrix) for device, subject in OPERATORS.items()
+        }
+        self._histories = cache(self._history)
+
+    @cached_property
+    def releases(self) -> list[str]:
+        """Those whose names were measured, oldest first."""
+        return [torch for torch in self.known if torch in self._names.shown]
+
+    def operator_releases(self, device: Device) -> list[str]:
+        """Those whose operators were measured on this device, oldest first."""
+        return [torch for torch in self.known if torch in self._operators[device].shown]
+
+    def other_builds(self, device: Device) -> list[str]:
+        """Nightlies and builds outside the matrix. They can be looked up, and are in no list above."""
+        measured = dict.fromkeys([*self._names.shown, *self._operators[device].shown])
+        return [torch for torch in measured if torch not in self.known]
+
+    def lookup(self, name: str, torch: str) -> Name:
+        """An attribute path, or the whole of `from a.b import c`. Aliases and bases are followed."""
+        return self._histories(name, resolve).get(torch, UNMEASURED_NAME)
+
+    def module(self, name: str, torch: str) -> Name:
+        """The module of `import a.b`, or the `a.b` of `from a.b import c`."""
+        return self._histories(name, resolve_module).get(torch, UNMEASURED_NAME)
+
+    def history(self, name: str) -> dict[str, Name]:
+        """`lookup` on each of `releases`."""
+        return {torch: self.lookup(name, torch) for torch in self.releases}
+
+    def names(self) -> list[str]:
+        """Every stored name of any release, private ones and re-exports too. Quick.
+
+        Members are stored once, under the class or module that is their home.
+        """
+        return self._names.find()
+
+    def public_names(self) -> list[str]:
+        """The few thousand that a person would search for, without re-exports."""
+        return self._names.find('"listed":true')
+
+    def operators(self, device: Device) -> list[str]:
+        """The names that were called with each of model.DTYPES."""
+        return list(dict.fromkeys(key.partition(" ")[0] for key in self._operators[device].find()))
+
+    def operator(self, name: str, dtype: str, torch: str, device: Device) -> OperatorResult:
+        """The status is "unknown" for a cell, a name or a dtype that was not measured."""
+        return self._operators[device].row(f"{name} {dtype}").get(torch) or UNMEASURED_CALL
+
+    def dtypes(self, name: str, device: Device) -> dict[str, list[str]]:
+        """By dtype, the releases on which the call works. Empty if the name has no sample."""
+        rows = {dtype: self._operators[device].row(f"{name} {dtype}") for dtype in DTYPES}
+        if not any(result for row in rows.values() for result in row.values()):
+            return {}
+        return {
+            dtype: [t for t in self.known if (result := row.get(t)) and result.status == "works"]
+            for dtype, row in rows.items()
+        }
+
+    def calls_mentioning(self, word: str, device: Device) -> list[tuple[str, str]]:
+        """The operators and dtypes that have this word in a message, on any release."""
+        keys = self._operators[device].find(word)
+        return [(name, dtype) for name, _, dtype in (key.partition(" ") for key in keys)]
+
+    def column(self, torch: str, device: Device) -> Column | None:
+        """The set-up and the machine behind a cell's operator results."""
+        shown = self._operators[device].shown.get(torch)
+        return shown[0].columns[shown[1]] if shown else None
+
+    def _history(self, name: str, follow: Callable[[str, Entries], Name]) -> dict[str, Name]:
+        history, was_there = {}, False
+        for torch in self._names.shown:
+            found = follow(name, lambda key: self._names.row(key)[torch])  # noqa: B023
+            if found.state is State.MISSING and was_there:
+                found = replace(found, state=State.REMOVED)
+            was_there = was_there or (found.works and torch in self.known)
+            history[torch] = found
+        return history
+
+
+class _Layers(Generic[Entry]):
+    """One subject in several stores, with one column for each build."""
+
+    def __init__(self, subject: Subject[Entry], stores: Sequence[Path], matrix: Matrix) -> None:
+        self._subject: Subject[Entry] = subject
+        self._stores, self._matrix = stores, matrix
+        self._rows: dict[str, dict[str, Entry | None]] = {}
+
+    @cached_property
+    def _sheets(self) -> list[Sheet[Entry]]:
+        paths = [self._subject.path(store) for store in self._stores]
+        return [Sheet(self._subject, path) for path in paths if path.exists()]
+
+    @cached_property
+    def shown(self) -> dict[str, tuple[Sheet[Entry], int]]:
+        """By build, oldest first: the matrix's own set-up, and else the nearest to it."""
+        places = [(sheet, index) for sheet in self._sheets for index in range(len(sheet.columns))]
+        places.sort(key=lambda each: self._closeness(each[0].columns[each[1]]))
+        best = {sheet.columns[index].torch: (sheet, index) for sheet, index in places}
+        ordered = sorted(best.values(), key=lambda each: column_order(each[0].columns[each[1]]))
+        return {sheet.columns[index].torch: (sheet, index) for sheet, index in ordered}
+
+    def find(self, containing: str = "") -> list[str]:
+        lines = [sheet.lines.items() for sheet in self._sheets]
+        return sorted({key: None for each in lines for key, line in each if containing in line})
+
+    def row(self, key: str) -> dict[str, Entry | None]:
+        if key not in self._rows:
+            rows = {sheet: sheet.row(key) for sheet in self._sheets}
+            self._rows[key] = {torch: rows[sheet][at] for torch, (sheet, at) in self.shown.items()}
+        return self._rows[key]
+
+    def _closeness(self, column: Column) -> tuple[bool, bool, int]:
+        setup, own = column.setup, False
+        if any(release.torch == column.torch for release in self._matrix.releases):
+            cell = self._matrix.cell(column.torch, "cpu")
+            own = (setup.python, setup.pins) == (cell.python, cell.pins)
+        return own, setup.source == "index", column.method

@@ -1,0 +1,142 @@
+"""A census file: a header, then one line a row, with a value only where it changes.
+
+    ["torch.rfft",{"1.0.0":{"kind":"function"},"1.8.0":null}]
+
+So a new release changes only the lines that have news, and a reader parses only the rows it needs.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from packaging.version import InvalidVersion, Version
+from pydantic import TypeAdapter, ValidationError
+
+from canitorch.census.model import (
+    FORMAT,
+    Column,
+    Dotted,
+    Header,
+    NameEntry,
+    OperatorKey,
+    OperatorResult,
+)
+from canitorch.errors import BadInput
+from canitorch.files import MEGABYTE, read_text
+from canitorch.matrix.model import Device
+from canitorch.results.encoding import LEFT_ALONE, parse_versioned
+
+Entry = TypeVar("Entry", NameEntry, OperatorResult)
+
+FOLDER = "census"
+MAX_SHEET_SIZE = 100 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Subject(Generic[Entry]):
+    """What a sheet is about."""
+
+    name: str
+    row: TypeAdapter[tuple[str, dict[str, Entry | None]]]
+
+    def path(self, store: Path) -> Path:
+        return store / FOLDER / f"{self.name}.jsonl"
+
+
+NAMES = Subject[NameEntry]("names", TypeAdapter(tuple[Dotted, dict[str, NameEntry | None]]))
+OPERATORS: dict[Device, Subject[OperatorResult]] = {
+    device: Subject(
+        f"operators-{device}", TypeAdapter(tuple[OperatorKey, dict[str, OperatorResult | None]])
+    )
+    for device in ("cpu", "cuda")
+}
+
+
+class Sheet(Generic[Entry]):
+    """Raises BadInput for a damaged file when it is opened, and for a damaged row when it is read."""
+
+    def __init__(self, subject: Subject[Entry], path: Path) -> None:
+        self._subject: Subject[Entry] = subject
+        self._path = path
+        first, *self._body = read_text(path, MAX_SHEET_SIZE).removesuffix("\n").split("\n")
+        header = parse_versioned(first, str(path), Header, FORMAT)
+        if header.sheet != subject.name:
+            raise BadInput(f"{path} holds the census of {header.sheet}", LEFT_ALONE)
+        if header.rows != len(self._body) or not all(row.endswith("}]") for row in self._body[-1:]):
+            raise self._malformed(f"it should have {header.rows:,} whole rows")
+        self.columns = list(header.columns.values())
+        self._positions = {label: index for index, label in enumerate(header.columns)}
+
+    @cached_property
+    def lines(self) -> dict[str, str]:
+        """By the row's key."""
+        lines = {line[2 : line.find('"', 2)]: line for line in self._body}
+        if len(lines) < len(self._body):
+            raise self._malformed("a row is there twice")
+        return lines
+
+    def row(self, key: str) -> list[Entry | None]:
+        """A value for each column."""
+        values: list[Entry | None] = [None] * len(self.columns)
+        if key not in self.lines:
+            return values
+        try:
+            _, changes = self._subject.row.validate_json(self.lines[key])
+            starts = sorted((self._positions[label], label) for label in changes)
+        except (ValidationError, KeyError) as error:
+            raise self._malformed(f"the row of {key[:100]} cannot be read") from error
+        for start, label in starts:
+            values[start:] = [changes[label]] * (len(values) - start)
+        return values
+
+    def _malformed(self, cause: str) -> BadInput:
+        return BadInput(f"{self._path} is cut short or malformed: {cause}", LEFT_ALONE)
+
+
+def encode(
+    subject: Subject[Entry],
+    columns: Sequence[Column],
+    rows: Iterable[tuple[str, Sequence[Entry | None]]],
+) -> bytes:
+    """`columns` are in `column_order`, and `rows` in the order of their keys."""
+    labels = _labels(columns)
+    lines = [line for key, values in rows if (line := _line(key, values, labels))]
+    described = {
+        label: column.model_dump(exclude_defaults=True)
+        for label, column in zip(labels, columns, strict=True)
+    }
+    header = {"format": FORMAT, "sheet": subject.name, "rows": len(lines), "columns": described}
+    return "\n".join([json.dumps(header), *lines, ""]).encode()
+
+
+def column_order(column: Column) -> tuple[Version, str, str]:
+    try:
+        version = Version(column.torch)
+    except InvalidVersion:
+        version = Version("0")
+    return version, column.torch, column.setup.model_dump_json()
+
+
+def _labels(columns: Sequence[Column]) -> list[str]:
+    """The release, with a number from its second set-up on."""
+    seen: Counter[str] = Counter()
+    labels = []
+    for column in columns:
+        seen[column.torch] += 1
+        labels.append(column.torch + (f" #{seen[column.torch]}" if seen[column.torch] > 1 else ""))
+    return labels
+
+
+def _line(key: str, values: Sequence[Entry | None], labels: Sequence[str]) -> str | None:
+    changes, position = [], 0
+    for value, run in groupby(values):
+        if value is not None or position:
+            text = "null" if value is None else value.model_dump_json(exclude_defaults=True)
+            changes.append(f'"{labels[position]}":{text}')
+        position += len(list(run))
+    return f'["{key}",{{{",".join(changes)}}}]' if changes else None
