@@ -1,0 +1,115 @@
+"""Ranks cases for a paste or a few words. `report/static/ranking.js` is this file's twin."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from canitorch.advice.search_index import Clue, Entry
+from canitorch.advice.search_rules import RULES
+from canitorch.advice.search_text import (
+    LIMITS,
+    exact,
+    excerpt,
+    find,
+    is_generic,
+    loose,
+    stems,
+    without_type,
+)
+
+Evidence = Literal["message", "generic-message", "warning", "fragment", "words"]
+WHOLE_MESSAGE = 10_000  # outranks any clue
+PER_TERM = 40  # as much as this many characters of a message
+
+
+@dataclass(frozen=True)
+class Hit:
+    case: str
+    by: Evidence
+    score: int
+    clue: Clue | None = None
+
+
+class Query:
+    def __init__(self, text: str) -> None:
+        self.excerpt = excerpt(text)
+        self.exact = exact(self.excerpt)
+        self.loose = loose(self.exact)
+        self.message = without_type(self.exact)
+        self.has_failure = bool(re.search(RULES["failure"], self.exact))
+
+
+def rank(cases: Sequence[Entry], query: Query) -> list[Hit]:
+    """Best first. A known warning does not explain an unknown error beside it."""
+    hits = by_message(cases, query)
+    if hits and not (query.has_failure and hits[0].by == "warning"):
+        return hits
+    if query.exact.count(" ") > LIMITS["query"] + 1 or is_generic(query.exact):
+        return []
+    return _by_fragment(cases, query) or ([] if query.has_failure else _by_words(cases, query))
+
+
+def by_message(cases: Sequence[Entry], query: Query) -> list[Hit]:
+    hits = [hit for entry in cases for hit in _best_first(_message_hits(entry, query))[:1]]
+    return _best_first(hits)
+
+
+def _message_hits(entry: Entry, query: Query) -> list[Hit]:
+    is_whole = query.message in entry["messages"]
+    hits = []
+    for clue in entry["clues"]:
+        text = query.exact if clue.get("weak") else query.loose
+        if (start := find(clue["pieces"], text)) < 0:
+            continue
+        terms = _terms_near(entry, clue, text, start)
+        if terms or is_whole or not clue.get("weak"):
+            score = sum(map(len, clue["pieces"])) + PER_TERM * terms + WHOLE_MESSAGE * is_whole
+            hits.append(Hit(entry["case"], _evidence(clue), score, clue))
+    return hits
+
+
+def _evidence(clue: Clue) -> Evidence:
+    if clue.get("warning"):
+        return "warning"
+    return "generic-message" if clue.get("weak") else "message"
+
+
+def _terms_near(entry: Entry, clue: Clue, text: str, start: int) -> int:
+    context = text[max(0, start - LIMITS["before"]) : start + LIMITS["after"]].lower()
+    own = f" {' '.join(clue['pieces'])} ".lower()
+    return sum(term in context and term not in own for term in entry["terms"])
+
+
+def _by_fragment(cases: Sequence[Entry], query: Query) -> list[Hit]:
+    """For a message that was cut short."""
+    fragment = loose(query.message)
+    if len(fragment.split()) < 4 or len(stems(fragment)) < 2:
+        return []
+    hits = []
+    for entry in cases:
+        strong = [clue for clue in entry["clues"] if not clue.get("weak")]
+        if holders := [c for c in strong if any(fragment in f" {p} " for p in c["pieces"])]:
+            hits.append(Hit(entry["case"], "fragment", len(holders), holders[0]))
+    return _best_first(hits) if len(hits) <= LIMITS["rare"] else []
+
+
+def _by_words(cases: Sequence[Entry], query: Query) -> list[Hit]:
+    words = set(stems(query.exact))
+    spread = Counter(word for entry in cases for word in entry["heading"] if word in words)
+    hits = []
+    for entry in cases:
+        named, told = words.intersection(entry["heading"]), words.intersection(entry["body"])
+        phrase = max((len(each) for each in entry["phrases"] if words.issuperset(each)), default=0)
+        rare = sum(spread[word] <= LIMITS["rare"] for word in named)
+        covered = 2 * len(named) + len(told)  # out of twice the words
+        by_phrase = phrase > 0 and covered >= len(words)
+        by_cover = rare > 0 and len(named) >= min(2, len(words)) and 2 * covered >= 3 * len(words)
+        if by_phrase or by_cover:
+            hits.append(Hit(entry["case"], "words", 2 * phrase + covered + rare))
+    return _best_first(hits)
+
+
+def _best_first(hits: Sequence[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (hit.by == "warning", -hit.score))

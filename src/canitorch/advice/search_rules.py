@@ -1,0 +1,116 @@
+"""The patterns and numbers of the search, which `ranking.py` and the site's `ranking.js` share.
+
+A pattern must mean the same in Python and JavaScript, and do bounded work at each position.
+"""
+
+from typing import TypedDict
+
+
+class Rules(TypedDict):
+    rewrites: list[tuple[str, str]]
+    marker: str
+    failure: str
+    exception_type: str
+    number: str
+    generic: str
+    suffix: str
+    synonyms: dict[str, str]
+    stop_words: list[str]
+    limits: dict[str, int]
+
+
+# From a paste to its words, with one space between them.
+REWRITES = [
+    (r"(?:\x1b|\\x1b|\\u001b|\\033|\^\[|\u241b|\ufffd)?\[[0-9;]{1,40}m", ""),  # colours
+    (r"\[(?:rank|default)[0-9]{1,6}\]:?", " "),
+    (r"&(?:[a-z]{2,4}|#x?[0-9a-f]{2,4});|\\u[0-9a-f]{4}|\\[nrt]", " "),  # from HTML and JSON
+    (r"\\_", "_"),  # from Markdown
+    (r"#[0-9]{1,4}\b|(?<=position) [0-9]{1,4}\b|(?<=cuda):[0-9]{1,3}", " "),
+    (r"\b_+|_{1,8}\b", " "),
+    (r"[^A-Za-z0-9_]+", " "),
+]
+
+CRASH_WORDS = {
+    "SIGSEGV": ["Segmentation fault", "segmentation fault", "segfault", "access violation"],
+    "SIGFPE": ["Floating point exception", "Floating-point exception", "floating point exception"],
+    "SIGABRT": ["Aborted", "double free", "invalid pointer"],
+    "SIGBUS": ["Bus error"],
+    "SIGILL": ["Illegal instruction"],
+}
+
+# Messages that unrelated mistakes produce all day, as lower-case words without numbers.
+GENERIC = [
+    # Shapes and indices
+    "size of tensor a must match",
+    "expanded size of the tensor",
+    "sizes of tensors must match",
+    "size mismatch",
+    "shape mismatch",
+    "shapes? (?:[a-z0-9]{1,20} ){0,3}cannot be multiplied",
+    "is invalid for input of size",
+    "t match the broadcast shape",
+    "shape of the mask",
+    "out of (?:bounds|range)",
+    "too many indices",
+    "stack expects each tensor",
+    "to match target batch_size",
+    "values to unpack",
+    # Types, devices and gradients
+    "expected (?:object of )?scalar type [a-z0-9]{1,20} but found",
+    "must have the same dtype",
+    "does not require grad and does not have",
+    "(?:out of|allocate) memory",
+    "device side assert",
+    # Python's own
+    "(?:nonetype|int|float|str|list|tuple|dict|bool) object (?:has no|is not|cannot be)",
+    "object init takes",
+    "no such file",
+    "division by zero",
+    "unsupported operand type",
+    "^ (?:init|forward) (?:got an unexpected|missing|takes)",
+    "exited unexpectedly",
+    "exit status",
+]
+
+STOP_WORDS = """
+a about after all also am an and any are as at be because been but by can cannot could did do does
+doesn don for from get gets getting give gives got had has have help how i if in into is isn it its
+just me my no not now of on or our please s seems since so some suddenly t than that the their them
+then there these this to use used uses using very was we were what when which while why will with
+won would you your
+attribute bug code error errors fail failed fails issue model module named object problem python
+pytorch tensor tensors torch version work working works
+"""
+
+RULES: Rules = {
+    "rewrites": REWRITES,
+    # Where a long log is worth reading, with the start of what is said there.
+    "marker": r"(?:Error|Exception|Warning|Segmentation fault|point exception|SIG[A-Z]{3})"
+    r"[^\r\n]{0,200}",
+    "failure": r"[A-Za-z](?:Error|Exception) |Traceback most recent call last",
+    "exception_type": r"^ (?:[a-z_]{1,30} ){0,5}?[A-Z][A-Za-z]{0,60}(?:Error|Exception|Warning)(?= )",
+    "number": r" [0-9]+(?= )",
+    "generic": "|".join(GENERIC),
+    "suffix": r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$",
+    "synonyms": {
+        "0": "zero",
+        "grad": "gradient",
+        "fp16": "float16",
+        "gpu": "cuda",
+        "int": "integer",
+        "boolean": "bool",
+        "lr": "rate",
+        "incorrect": "wrong",
+    },
+    "stop_words": STOP_WORDS.split(),
+    "limits": {
+        "whole": 200_000,  # a longer text is read in passages
+        "ends": 50_000,  # and this much of its start and its end
+        "passages": 400,  # the first half and the last half of these
+        "before": 3_000,  # a passage, and the context of a message
+        "after": 2_000,
+        "gap": 300,  # what a signature's star may stand for
+        "query": 40,  # more words than this are a paste, not a question
+        "rare": 4,  # a word or fragment in more cases than this picks none
+    },
+}
