@@ -9,9 +9,9 @@ from packaging.version import InvalidVersion, Version
 
 from canitorch.catalog.model import Case, Check
 from canitorch.matrix.model import DEVICES, Device
-from canitorch.results.model import check_key
+from canitorch.results.model import Setup, check_key
 from canitorch.results.status import FAILING, WORKING, Status, Verdict, not_run
-from canitorch.results.table import Table
+from canitorch.results.table import Result, Table
 
 NOT_IN_TABLE = "the check is not among these cases"
 SOURCE_LINE = re.compile(r"\S+\.(?:c|cc|cpp|cu|cuh|h|py)\"?(?::|, line )\d+")
@@ -48,6 +48,7 @@ class Change:
     device: Device
     before: Verdict
     after: Verdict
+    setup: Setup | None = None  # given where the change is not in the set-up that the cell shows
 
 
 def classify(before: Verdict, after: Verdict) -> Kind | None:
@@ -84,10 +85,12 @@ def between_tables(before: Table, after: Table) -> list[Change]:
     changes = []
     for key, (case, check) in (old_checks | new_checks).items():
         for torch, device in cells:
-            old = _verdict(before, old_checks.get(key), torch, device)
-            new = _verdict(after, new_checks.get(key), torch, device)
-            if kind := classify(old, new):
-                changes.append(Change(kind, case, check, torch, device, old, new))
+            old = _result(before, old_checks.get(key), torch, device)
+            new = _result(after, new_checks.get(key), torch, device)
+            for was, now, setup in _comparable(old, new):
+                if kind := classify(was, now):
+                    changes.append(Change(kind, case, check, torch, device, was, now, setup))
+                    break
     return changes
 
 
@@ -115,8 +118,19 @@ def _checks(table: Table) -> dict[str, tuple[Case, Check]]:
     return {check_key(case.id, check.name): (case, check) for case, check in pairs}
 
 
-def _verdict(table: Table, pair: tuple[Case, Check] | None, torch: str, device: Device) -> Verdict:
-    return table.result(*pair, torch, device).verdict if pair else not_run(NOT_IN_TABLE)
+def _result(table: Table, pair: tuple[Case, Check] | None, torch: str, device: Device) -> Result:
+    return table.result(*pair, torch, device) if pair else Result(not_run(NOT_IN_TABLE))
+
+
+def _comparable(old: Result, new: Result) -> Iterator[tuple[Verdict, Verdict, Setup | None]]:
+    """What the cell shows, and then what its other set-ups have seen since."""
+    yield old.verdict, new.verdict, None
+    for finding in new.findings[1:]:
+        earlier = [each.verdict for each in old.findings if each.setup == finding.setup]
+        if earlier and finding.verdict not in earlier:
+            yield earlier[0], finding.verdict, finding.setup
+        elif not earlier and finding in new.disagreeing:
+            yield old.verdict, finding.verdict, finding.setup
 
 
 def _coverage(verdict: Verdict) -> int:

@@ -1,0 +1,105 @@
+"""Connects to a Dask cluster, and keeps track of its workers and of what they offer."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from canitorch.backends.protocol import Settings
+from canitorch.errors import BadInput, CouldNotRun
+from canitorch.matrix.model import Cell
+from canitorch.runner.cluster_address import is_protected, scheduler_address
+from canitorch.runner.cluster_scheduler import ClusterScheduler
+from canitorch.runner.cluster_worker import (
+    Answer,
+    Assignment,
+    fingerprint,
+    state_offer,
+    stop_tasks,
+)
+from canitorch.runner.tasks import Outcome, Progress, Scheduler, Task
+
+ANSWER_SECONDS = 60
+STOP_SECONDS = 10
+
+
+@contextmanager
+def connect(
+    address: str, no_tls: bool, settings: Settings, progress: Progress, jobs: int | None = None
+) -> Iterator[Scheduler]:
+    client = _client(scheduler_address(address, no_tls))
+    try:
+        yield ClusterScheduler(DaskCluster(client, settings, no_tls), progress, jobs)
+    finally:
+        with suppress(Exception):  # the cluster may be what failed
+            client.run(stop_tasks, client.id, on_error="ignore", callback_timeout=STOP_SECONDS)
+        with suppress(Exception):
+            client.close(timeout=STOP_SECONDS)
+
+
+def _client(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError as error:
+        raise CouldNotRun(
+            "--scheduler needs Dask, which is not installed",
+            "Install canitorch with its `dask` extra, or add the package `distributed`.",
+        ) from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks repeat our errors
+    dask: Any = distributed
+    security = dask.Security()
+    if address.startswith("tls://") and not (security.tls_ca_file and security.tls_client_cert):
+        raise BadInput(
+            f"{address} needs certificates, and Dask's configuration names none",
+            "Set distributed.comm.tls.ca-file, client.cert and client.key there.",
+        )
+    try:
+        return dask.Client(
+            address, security=security, set_as_default=False, direct_to_workers=False
+        )
+    except Exception as error:  # Dask's errors share no base class
+        raise CouldNotRun(
+            f"no connection to the scheduler at {address}: {error.__cause__ or error}",
+            "Check that it runs, and the address and certificates.",
+        ) from error
+
+
+class DaskCluster:
+    def __init__(self, client: Any, settings: Settings, no_tls: bool) -> None:
+        self._client = client
+        self._settings = settings
+        self._no_tls = no_tls
+
+    def threads(self) -> dict[str, int]:
+        try:
+            return dict(self._client.nthreads(callback_timeout=ANSWER_SECONDS))
+        except Exception as error:
+            raise CouldNotRun(
+                "the connection to the scheduler was lost", "Run again: finished cells are stored."
+            ) from error
+
+    def ask(self, worker: str, cell: Cell) -> Answer:
+        if not (self._no_tls or is_protected(worker)):
+            return CouldNotRun(
+                "a worker is beyond loopback and has no TLS", "Use tls://, or waive it: --no-tls."
+            )
+        question = (cell, self._settings, self._client.id, fingerprint())
+        try:
+            answers = self._client.run(
+                state_offer, *question, workers=[worker], callback_timeout=ANSWER_SECONDS
+            )
+        except Exception as error:
+            return CouldNotRun(
+                f"a worker did not state what it has: {error!r}",
+                "Check that it runs, with the same canitorch and Dask.",
+            )
+        answer: Answer = answers[worker]
+        return answer
+
+    def submit(self, worker: str, task: Task) -> Future[Outcome]:
+        executor = self._client.get_executor(workers=[worker], pure=False)
+        future: Future[Outcome] = executor.submit(
+            Assignment(task, self._settings, self._client.id).run
+        )
+        return future

@@ -1,0 +1,1 @@
+"""Keeps a table current: new releases, scheduled runs, their news, and new projects."""
