@@ -52,11 +52,18 @@ class LocalBackend:
         with ExitStack() as held:
             prefix = held.enter_context(self._environments.use(plan.recipe))
             variables = _variables(prefix, cell)
+            if cell.extras:
+                extras = held.enter_context(self._environments.use_extras(plan.recipe, cell.extras))
+                variables["PYTHONPATH"] = str(extras)
+                variables["PATH"] = os.pathsep.join([str(extras / "bin"), variables["PATH"]])
             python = prefix / "bin/python"
             yield ProcessSession(python, cell.device, variables, self._cancellation, plan.gpus)
 
     def discard(self, cell: Cell) -> bool:
-        return self._environments.discard(self._plan(cell).recipe)
+        recipe = self._plan(cell).recipe
+        if cell.extras:  # they can break a sound environment, which is costly to build again
+            return self._environments.discard_extras(recipe, cell.extras)
+        return self._environments.discard(recipe)
 
     def _plan(self, cell: Cell) -> Plan:
         return plan_cell(cell, self._settings, self._gpus)

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from canitorch.envs.builder import EXIT_WHEEL_MISSING
+from canitorch.envs.builder import EXIT_EXTRAS_UNRESOLVED, EXIT_WHEEL_MISSING
 from canitorch.envs.cache import INTERPRETER_PREFIX, Cache, Need
-from canitorch.envs.recipe import Recipe
+from canitorch.envs.recipe import Recipe, digest
 from canitorch.errors import CouldNotRun, NotOffered
 from canitorch.processes import Cancellation, child_process
 from canitorch.text import without_credentials
 
 INTERPRETER_SIZE = 0.25e9
+EXTRAS_SIZE = 0.3e9
 MAX_REASON = 600
 
 
@@ -42,6 +43,22 @@ class Environments:
         with self.cache.use(python) as interpreter, self.cache.use(torch) as environment:
             yield environment
 
+    @contextmanager
+    def use_extras(self, recipe: Recipe, extras: Sequence[str]) -> Iterator[Path]:
+        """The folder to put on PYTHONPATH. The caller holds the recipe's environment meanwhile."""
+
+        def build(prefix: Path) -> None:
+            options = [f"--environment={self.cache.path(recipe.name)}"]
+            options += [f"--pin={pin}" for pin in recipe.pins]
+            self._run_builder(prefix, ["extras", *options, *extras], recipe)
+
+        need = Need(_extras_name(recipe, extras), build, EXTRAS_SIZE, EXTRAS_SIZE, recipe.name)
+        with self.cache.use(need) as folder:
+            yield folder
+
+    def discard_extras(self, recipe: Recipe, extras: Sequence[str]) -> bool:
+        return self.cache.remove(_extras_name(recipe, extras))
+
     def discard(self, recipe: Recipe) -> bool:
         """Remove a damaged environment, and its interpreter if that is the damaged part."""
         name = INTERPRETER_PREFIX + recipe.python
@@ -61,6 +78,10 @@ class Environments:
             raise build_failure(recipe, builder.returncode, output)
 
 
+def _extras_name(recipe: Recipe, extras: Sequence[str]) -> str:
+    return f"{recipe.torch}-extras-{digest(recipe.name, sorted(extras))}"
+
+
 def build_failure(recipe: Recipe, exit_code: int, output: str) -> CouldNotRun:
     if exit_code == EXIT_WHEEL_MISSING:
         place = f"PyTorch's {recipe.flavour} index" if recipe.flavour else "the package index"
@@ -71,6 +92,8 @@ def build_failure(recipe: Recipe, exit_code: int, output: str) -> CouldNotRun:
             f"Try --source {other}.",
         )
     cause = without_credentials(output.strip().rpartition("\n")[2])[:MAX_REASON]
+    if exit_code == EXIT_EXTRAS_UNRESOLVED:
+        return NotOffered(f"extras cannot be resolved: {cause}")
     return CouldNotRun(
         f"environment broken: {cause or f'its build ended with status {exit_code}'}",
         "Check the pins and the connection, then run again.",

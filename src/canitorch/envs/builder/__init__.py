@@ -5,6 +5,7 @@ holds this folder alone: nothing here imports the rest of canitorch.
 """
 
 EXIT_WHEEL_MISSING = 4
+EXIT_EXTRAS_UNRESOLVED = 5
 PYTORCH_INDEX_VARIABLE = "CANITORCH_PYTORCH_INDEX"
 PYTORCH_INDEX = "https://download.pytorch.org/whl"
 
@@ -15,3 +16,7 @@ class BuildFailed(Exception):
 
 class WheelMissing(BuildFailed):
     exit_code = EXIT_WHEEL_MISSING
+
+
+class ExtrasUnresolved(BuildFailed):
+    exit_code = EXIT_EXTRAS_UNRESOLVED

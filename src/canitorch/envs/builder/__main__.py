@@ -22,6 +22,10 @@ def parse_arguments() -> argparse.Namespace:
     environment.add_argument("--flavour", default="", help="take torch from PyTorch's index")
     environment.add_argument("--variant", choices=["slim", "stock"], required=True)
     environment.add_argument("pins", nargs="*")
+    extras = targets.add_parser("extras")
+    extras.add_argument("--environment", type=Path, required=True, help="its prefix")
+    extras.add_argument("--pin", action="append", default=[], help="one of the environment's pins")
+    extras.add_argument("requirements", nargs="+")
     return parser.parse_args()
 
 
@@ -40,6 +44,16 @@ def main() -> None:
             from .interpreter import install_interpreter
 
             install_interpreter(arguments.version, arguments.prefix, arguments.downloads)
+        elif arguments.target == "extras":
+            from .extras import install_extras
+
+            install_extras(
+                prefix=arguments.prefix,
+                environment=arguments.environment,
+                pins=arguments.pin,
+                requirements=arguments.requirements,
+                downloads=arguments.downloads,
+            )
         else:
             from .environment import build_environment
 

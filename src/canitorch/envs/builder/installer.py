@@ -32,10 +32,14 @@ def configured_index() -> str:
 
 
 def uv_install(python: Path, arguments: Sequence[str], cache: Path) -> None:
+    uv_pip("install", python, ["--link-mode", "hardlink", *arguments], cache)
+
+
+def uv_pip(action: str, python: Path, arguments: Sequence[str], cache: Path) -> None:
     cache.mkdir(parents=True, exist_ok=True)
-    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", str(python)]
+    command = [find_uv_bin(), "pip", action, "--quiet", "--python", str(python)]
     finished = subprocess.run(
-        [*command, "--cache-dir", str(cache), "--link-mode", "hardlink", *arguments],
+        [*command, "--cache-dir", str(cache), *arguments],
         env=uv_environment(),
         cwd="/",  # away from any project whose uv settings would apply
         capture_output=True,
