@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from filelock import FileLock, Timeout
+
 from canitorch.backends.protocol import Offer, Settings
 from canitorch.envs.gpus import Gpu, choose_build
-from canitorch.envs.locks import try_lock
 from canitorch.envs.recipe import Recipe
 from canitorch.envs.settings import cache_folder
 from canitorch.errors import NotOffered
@@ -49,8 +50,12 @@ def free_gpu(gpus: Sequence[Gpu], cancellation: Cancellation) -> Iterator[Gpu]:
     """One cell a GPU at a time, across all the commands that share a cache."""
     while True:
         for gpu in gpus:
-            with try_lock(cache_folder() / "locks" / f"{gpu.uuid}.gpu") as taken:
-                if taken:
-                    yield gpu
-                    return
+            lock = FileLock(cache_folder() / "locks" / f"{gpu.uuid}.gpu")
+            try:
+                held = lock.acquire(blocking=False)
+            except Timeout:
+                continue
+            with held:
+                yield gpu
+            return
         cancellation.check(wait=0.1)

@@ -22,6 +22,7 @@ class Settings:
     source: Source = "index"
     stock: bool = False
     budget: str | None = None
+    base_image: str | None = None
 
 
 @dataclass(frozen=True)

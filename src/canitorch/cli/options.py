@@ -33,6 +33,10 @@ Shard = Annotated[
 Budget = Annotated[
     str | None, Option("--budget", metavar="SIZE", help="The cache's limit. The default is 50GB.")
 ]
+BaseImage = Annotated[
+    str | None,
+    Option(metavar="IMAGE", envvar="CANITORCH_BASE_IMAGE", help="What Docker cells are built on."),
+]
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class CellOptions:
         int | None, Option("--jobs", "-j", min=1, metavar="N", help="Cells to run at once.")
     ] = None
     budget: Budget = None
+    base_image: BaseImage = None
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask cluster.")
     ] = None

@@ -25,7 +25,12 @@ def scheduled_cells(
 ) -> Iterator[tuple[Selection, Scheduler]]:
     _refuse_conflicts(options)
     settings = Settings(
-        options.backend, options.python, options.source, options.stock, options.budget
+        options.backend,
+        options.python,
+        options.source,
+        options.stock,
+        options.budget,
+        options.base_image,
     )
     device = options.device or default_device
     selection = select_cells(
@@ -36,7 +41,7 @@ def scheduled_cells(
         if options.scheduler:
             from canitorch.runner.cluster import connect
 
-            cluster = connect(options.scheduler, options.no_tls, settings, progress)
+            cluster = connect(options.scheduler, options.no_tls, settings, progress, options.jobs)
             yield selection, stack.enter_context(cluster)
             return
         cancellation = Cancellation()

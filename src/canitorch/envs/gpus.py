@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from canitorch.envs.recipe import Source
 from canitorch.errors import NotOffered
 from canitorch.matrix.model import Cell
-from canitorch.probe.gpu import NO_GPU, OLD_DRIVER, UNSUPPORTED
+from canitorch.probe.gpu_reasons import NO_GPU, OLD_DRIVER, UNSUPPORTED
 
 QUERY = ["nvidia-smi", "--query-gpu=index,uuid,compute_cap,driver_version,name"]
 QUERY += ["--format=csv,noheader"]

@@ -16,6 +16,7 @@ Variant = Literal["slim", "stock"]
 
 # Raise this when the builder would make something else of the same recipe.
 BUILDER_REVISION = 1
+SLIM_SIZE = 0.9e9
 
 
 def digest(*parts: object) -> str:
@@ -51,7 +52,7 @@ class Recipe:
     @property
     def final_size(self) -> float:
         if self.variant == "slim" or self.flavour == "cpu":
-            return 1e9
+            return SLIM_SIZE
         return 6e9 if self._has_gpu_packages else 2e9
 
     @property

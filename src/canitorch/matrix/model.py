@@ -18,6 +18,12 @@ NIGHTLY = "nightly"
 MATRIX_FORMAT = 1
 
 
+def official_release(build: str) -> str | None:
+    """2.1.0 for 2.1.0+cu121, and None for a nightly or somebody's own build."""
+    official = re.fullmatch(r"(\d+\.\d+\.\d+)(\.post\d+)?(\+cpu|\+cu\d+)?", build)
+    return official[1] if official else None
+
+
 def _release_name(text: str) -> str:
     if re.fullmatch(r"\d+\.\d+", text):
         raise ValueError(f"a release has three numbers. Did you mean '{text}.0'?")
@@ -117,5 +123,5 @@ class Matrix(Strict):
 
     def release_of(self, build: str) -> str:
         """The release that a build's version string stands for, or else that whole string."""
-        official = re.fullmatch(r"(\d+\.\d+\.\d+)(\.post\d+)?(\+cpu|\+cu\d+)?", build)
-        return official[1] if official and official[1] in self.names else build
+        release = official_release(build)
+        return release if release and release in self.names else build

@@ -11,6 +11,8 @@ from canitorch.matrix.model import NIGHTLY, Cell, Device, Matrix
 from canitorch.matrix.ranges import minor_of
 
 OPERATORS = ("<", ">", "=", "!", "~")
+# A project need not define these for the commands' defaults to work.
+STANDARD_PROFILES = {"quick": ("latest",), "minors": ("each-minor",), "all": ("each-release",)}
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,8 @@ class Selection:
 
 def select_releases(matrix: Matrix, selector: str) -> Releases:
     joined = re.sub(r"([<>=!~])\s+", r"\1", selector)
-    # A project need not define the standard profiles for the commands' defaults to work.
-    standard = {"quick": ["latest"], "minors": ["each-minor"], "all": ["each-release"]}
-    return select_terms(matrix, joined.replace(",", " ").split(), {**standard, **matrix.profiles})
+    profiles = {**STANDARD_PROFILES, **matrix.profiles}
+    return select_terms(matrix, joined.replace(",", " ").split(), profiles)
 
 
 def select_release(matrix: Matrix, selector: str) -> str:

@@ -3,12 +3,9 @@
 import warnings
 
 from .events import Json
+from .gpu_reasons import UNSUPPORTED, classify_failure
 from .isolation import Report, run_isolated
-from .messages import normalise
 
-NO_GPU = "no GPU"
-OLD_DRIVER = "GPU driver too old for this build"
-UNSUPPORTED = "GPU unsupported by this build"
 # 1.5 and earlier stall for minutes, compiling for a GPU that they have no code for.
 TIME_LIMIT = 60
 
@@ -24,19 +21,6 @@ def probe_gpu() -> Json:
     if ending.timed_out or ending.signal:
         return {"reason": UNSUPPORTED + ": a first operation on it did not finish"}
     raise RuntimeError(ending.stderr.strip().rpartition("\n")[2])
-
-
-def classify_failure(message: str) -> str:
-    lowered = message.lower()
-    if "too old" in lowered or "driver version is insufficient" in lowered:
-        return OLD_DRIVER
-    if "no kernel image" in lowered or "invalid device function" in lowered:
-        return UNSUPPORTED
-    if "not compiled with cuda" in lowered:
-        return UNSUPPORTED + ": it is a CPU-only build"
-    if any(words in lowered for words in ("no nvidia driver", "no cuda gpus", "no cuda-capable")):
-        return NO_GPU
-    return "GPU not usable: " + normalise(message).strip().partition("\n")[0]
 
 
 def _use_gpu(report: Report) -> None:

@@ -1,6 +1,7 @@
 """Runs a function in a forked child, with a time limit, and leaves no process behind."""
 
 import ctypes
+import gc
 import json
 import os
 import re
@@ -77,6 +78,8 @@ def run_isolated(function: Callable[[Report], None], time_limit: float) -> Endin
     memory_kills = _memory_kills()
     sys.stdout.flush()
     sys.stderr.flush()
+    if hasattr(gc, "freeze"):
+        gc.freeze()  # a collection in the child would copy all of torch's pages
     pid = os.fork()
     if pid == 0:
         _be_child(function, folder, *(write for _, write in pipes))
@@ -132,6 +135,7 @@ def _be_child(
         os.dup2(stdout, 1)
         os.dup2(stderr, 2)
         os.chdir(folder)
+        gc.enable()
         channel, own_pid = os.fdopen(reports, "w"), os.getpid()
 
         def report(value: Any) -> None:

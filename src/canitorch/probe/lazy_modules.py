@@ -1,31 +1,31 @@
-"""Saves each fork from importing torch._dynamo, without changing what any check sees.
+"""Saves each fork from the slow imports that torch makes on first use, and changes no verdict.
 
-The first optimizer of a process imports it, which takes seconds. But having it loaded changes
-verdicts: `torch.utils.checkpoint` is an attribute only afterwards. So a check first runs without
-it, and is put off if it reaches that import. For the checks put off, the parent loads it and hides
-all that came with it until the check imports any of it.
+The first optimizer of a process imports torch._dynamo, which takes seconds. But having it loaded
+changes verdicts: `torch.utils.checkpoint` is an attribute only afterwards. So a check first runs
+without a slow module, and is put off if it reaches that import. For the checks put off, the parent
+loads it, and hides the parts of torch that came with it until the check imports any of them.
 """
 
 import importlib
 import sys
 import warnings
 from importlib.machinery import ModuleSpec
-from typing import Any, Callable, Dict, List, Optional, Tuple
+from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
 
-SLOW_MODULE = "torch._dynamo"
+SLOW_MODULES = ("sympy", "torch._dynamo")  # the second imports the first
 
 
 class _Tripwire:
-    def __init__(self, on_import: Callable[[], None]) -> None:
-        self._on_import = on_import
+    def __init__(self, names: Sequence[str], on_import: Callable[[], None]) -> None:
+        self._names, self._on_import = names, on_import
 
     def find_spec(self, name: str, *_: Any) -> None:
-        if name == SLOW_MODULE:
+        if name in self._names:
             self._on_import()
 
 
-def before_slow_import(callback: Callable[[], None]) -> None:
-    sys.meta_path.insert(0, _Tripwire(callback))
+def before_importing(names: Sequence[str], callback: Callable[[], None]) -> None:
+    sys.meta_path.insert(0, _Tripwire(names, callback))
 
 
 class _HiddenModules:
@@ -57,11 +57,11 @@ class _HiddenModules:
             warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
 
 
-def load_hidden() -> None:
+def load_hidden(slow_module: str) -> None:
     before = set(sys.modules)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        importlib.import_module(SLOW_MODULE)
+        importlib.import_module(slow_module)
     loaded = {name: module for name, module in sys.modules.items() if name not in before}
     # Other packages have no effect on torch's attributes, and some look themselves up by name.
     hidden = {name: module for name, module in loaded.items() if name.startswith("torch.")}

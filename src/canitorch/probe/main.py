@@ -1,5 +1,6 @@
 """Starts a job: says what this cell is, or why it cannot be measured, and hands over."""
 
+import gc
 import importlib
 import json
 import os
@@ -25,6 +26,7 @@ def main(folder: str) -> None:
 
 
 def _run(folder: str) -> None:
+    gc.disable()  # importing torch is a fifth faster without; each child turns it on again
     events.open_channel()
     isolation.become_supervisor()
     with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:

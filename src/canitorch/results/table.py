@@ -104,6 +104,13 @@ class Table:
             each for each in case.meta.reported if each.device == device and torch in each.torch
         ]
 
+    def disagreements(self, cell: CellResults) -> Iterator[tuple[Case, Check, Result]]:
+        for case in self.cases:
+            for check in case.checks:
+                result = self.result(case, check, cell.torch, cell.device)
+                if result.disagreeing:
+                    yield case, check, result
+
     def transitions(self) -> Iterator[Transition]:
         checks = {check_key(c.id, check.name): (c, check) for c in self.cases for check in c.checks}
         for cell in self.cells.values():

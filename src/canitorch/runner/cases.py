@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from canitorch.backends.protocol import Event, Job, Offer
+from canitorch.backends.protocol import Job, Offer
 from canitorch.catalog.model import Case, Check
 from canitorch.errors import CouldNotRun, NotOffered
 from canitorch.matrix.model import NIGHTLY, Cell, Device
+from canitorch.results.bundle_results import observed_checks
 from canitorch.results.combining import Run, now
-from canitorch.results.model import CellResults, Observation, Record, check_key
+from canitorch.results.model import CellResults, Record, check_key
 from canitorch.results.status import judge
 from canitorch.results.store import Store
 from canitorch.results.table import Table
 from canitorch.runner.tasks import Outcome, Scheduler, Task
 
 START_UP_SECONDS = 300
-MOST_RUNS = 4  # of one check: put off once, then run and repeated twice
+MOST_RUNS = 5  # of one check: put off twice, then run and repeated twice
 
 
 @dataclass
@@ -117,17 +118,6 @@ def checks_job(checks: Sequence[tuple[Case, Check, Record | None]]) -> Job:
     files = {_file_name(case): case.content for case, _, _ in checks} | {"pytest.ini": b"[pytest]"}
     longest = sum(case.meta.timeout for case, _, _ in checks) * MOST_RUNS
     return Job("checks", {"checks": described}, files, START_UP_SECONDS + longest)
-
-
-def observed_checks(events: Iterable[Event]) -> dict[str, tuple[str, list[Observation]]]:
-    return {
-        check_key(event["case"], event["check"]): (
-            event["code"],
-            [Observation.model_validate(each) for each in event["observations"]],
-        )
-        for event in events
-        if event["event"] == "observed"
-    }
 
 
 def _file_name(case: Case) -> str:

@@ -1,0 +1,1 @@
+"""Cells as locked-down containers, through the Docker SDK."""

@@ -1,0 +1,122 @@
+"""The Docker backend: an image a cell, built from the same recipe as a local environment."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from docker.errors import ImageNotFound
+from packaging.requirements import Requirement
+
+from canitorch.backends.docker.building import IMAGES, BuildError, ImageBuilder
+from canitorch.backends.docker.containers import ContainerSession, gpus_of_engine
+from canitorch.backends.docker.engine import connect, engine_errors, is_local
+from canitorch.backends.docker.inventory import BUILDER_REPOSITORY, CELL_REPOSITORY, Inventory
+from canitorch.backends.planning import Plan, plan_cell
+from canitorch.backends.protocol import Offer, Session, Settings
+from canitorch.envs.environments import build_failure
+from canitorch.envs.gpus import Gpu, local_gpus
+from canitorch.envs.recipe import Recipe, digest
+from canitorch.envs.settings import cache_budget
+from canitorch.matrix.model import Cell
+from canitorch.processes import Cancellation
+
+DEFAULT_BASE_IMAGE = "python:3.11-slim-bookworm"
+
+
+class DockerBackend:
+    def __init__(self, settings: Settings, cancellation: Cancellation) -> None:
+        self._settings = settings
+        self._cancellation = cancellation
+        self._base = settings.base_image or DEFAULT_BASE_IMAGE
+        self._budget = cache_budget(settings.budget)
+        self._client = connect()
+        self._builder = ImageBuilder(self._client, cancellation)
+        self._inventory = Inventory(self._client)
+        self._gpus = cache(self._find_gpus)
+        self._held: Counter[str] = Counter()
+        with engine_errors("listing containers"):
+            self._inventory.remove_abandoned_containers()
+
+    def offer(self, cell: Cell) -> Offer:
+        with engine_errors("looking for an image"):
+            plan = self._plan(cell)
+            return plan.offer("docker", self._exists(self._cell_tag(cell, plan.recipe)))
+
+    @contextmanager
+    def start(self, cell: Cell) -> Iterator[Session]:
+        plan = self._plan(cell)
+        tags = [self._cell_tag(cell, plan.recipe), self._final_tag(cell, plan.recipe)]
+        self._held.update(tags)
+        try:
+            if not self._exists(tags[-1]):
+                with self._builder.lock, engine_errors("building an image"):
+                    self._build(cell, plan.recipe)
+            for tag in tags:
+                self._inventory.mark_used(tag)
+            yield ContainerSession(
+                self._client, tags[-1], cell.device, self._cancellation, plan.gpus
+            )
+        finally:
+            self._held.subtract(tags)
+
+    def discard(self, cell: Cell) -> bool:
+        return False  # an image cannot be damaged after it was built
+
+    def _build(self, cell: Cell, recipe: Recipe) -> None:
+        tag, final = self._cell_tag(cell, recipe), self._final_tag(cell, recipe)
+        # Without spaces, the Dockerfile can split the pins as words.
+        pins = [str(Requirement(pin)).replace(" ", "") for pin in recipe.pins]
+        if not self._exists(tag):
+            self._builder.require_base(self._base)
+            self._inventory.prune(self._budget - recipe.peak_size, keep=+self._held)
+            arguments = {"BASE_IMAGE": self._base, "TORCH": recipe.torch, "PYTHON": recipe.python}
+            arguments |= {
+                "PINS": " ".join(pins),
+                "VARIANT": recipe.variant,
+                "FLAVOUR": recipe.flavour,
+            }
+            interpreter = f"{BUILDER_REPOSITORY}:python-{recipe.python}-{digest(self._base)}"
+            try:
+                self._builder.build("Dockerfile", tag, arguments, interpreter)
+            except BuildError as error:
+                raise build_failure(recipe, error.exit_code, error.output) from error
+        if not self._exists(final):
+            arguments = {"CELL_IMAGE": tag, "EXTRAS": "\n".join(cell.extras)}
+            arguments["PINS"] = "\n".join(f"--pin={pin}" for pin in pins)
+            try:
+                self._builder.build("extras.Dockerfile", final, arguments)
+            except BuildError as error:
+                raise build_failure(recipe, error.exit_code, error.output) from error
+
+    def _cell_tag(self, cell: Cell, recipe: Recipe) -> str:
+        content = digest(recipe.name, self._base, _instructions("Dockerfile"))
+        return f"{CELL_REPOSITORY}:{cell.id}-{content}"
+
+    def _final_tag(self, cell: Cell, recipe: Recipe) -> str:
+        tag = self._cell_tag(cell, recipe)
+        extras = digest(cell.extras, _instructions("extras.Dockerfile"))
+        return f"{tag}-with-{extras}" if cell.extras else tag
+
+    def _exists(self, tag: str) -> bool:
+        try:
+            self._client.images.get(tag)
+        except ImageNotFound:
+            return False
+        return True
+
+    def _plan(self, cell: Cell) -> Plan:
+        return plan_cell(cell, self._settings, self._gpus)
+
+    def _find_gpus(self) -> list[Gpu]:
+        visible = local_gpus() if is_local(self._client) else None
+        if visible == []:
+            return []
+        self._builder.require_base(self._base)
+        gpus = gpus_of_engine(self._client, self._base)
+        return [gpu for gpu in gpus if visible is None or gpu in visible]
+
+
+def _instructions(dockerfile: str) -> list[str]:
+    lines = (IMAGES / dockerfile).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]

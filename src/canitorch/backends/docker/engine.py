@@ -1,0 +1,56 @@
+"""Reaches the engine that DOCKER_HOST names, and says why when it cannot."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import docker
+from docker.errors import APIError, DockerException
+from requests import RequestException
+
+from canitorch.errors import CouldNotRun
+from canitorch.text import without_credentials
+
+ROLE_LABEL = "org.canitorch.role"
+PLATFORM = "linux/amd64"  # the only one that every release has a wheel for
+API_TIMEOUT = 600  # removing or copying gigabytes outlasts the SDK's default
+CONNECTIONS = 64
+
+
+def connect() -> docker.DockerClient:
+    host = without_credentials(os.environ.get("DOCKER_HOST", "the default socket"))
+    try:
+        client = docker.from_env(timeout=20, max_pool_size=CONNECTIONS)
+    except DockerException as error:
+        raise unreachable(str(error), host) from error
+    client.api.timeout = API_TIMEOUT
+    return client
+
+
+def unreachable(error: str, host: str) -> CouldNotRun:
+    if "Permission denied" in error:
+        return CouldNotRun(
+            f"no permission to use the Docker engine at {host}",
+            "Join the docker group, or set DOCKER_HOST to a rootless engine.",
+        )
+    if "paramiko" in error:
+        return CouldNotRun(f"{host} needs ssh support", "Install canitorch's ssh extra.")
+    return CouldNotRun(
+        f"no Docker engine answers at {host}", "Start one, set DOCKER_HOST, or use --backend local."
+    )
+
+
+def is_local(client: docker.DockerClient) -> bool:
+    return client.api.base_url.startswith("http+docker://local")
+
+
+@contextmanager
+def engine_errors(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (DockerException, RequestException) as error:
+        cause = error.explanation if isinstance(error, APIError) else error
+        raise CouldNotRun(
+            without_credentials(f"Docker failed while {doing}: {cause}"),
+            "`canitorch doctor` checks the engine.",
+        ) from error

@@ -1,0 +1,85 @@
+"""Our images and containers on an engine, and only ours."""
+
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import docker
+from docker.errors import APIError
+
+from canitorch.backends.docker.engine import ROLE_LABEL
+from canitorch.envs.cache import Entry
+from canitorch.envs.settings import cache_folder
+
+CELL_REPOSITORY = "canitorch/cell"
+BUILDER_REPOSITORY = "canitorch/builder"
+ABANDONED_AFTER_SECONDS = 60
+
+
+class Inventory:
+    def __init__(self, client: docker.DockerClient) -> None:
+        self._api = client.api
+
+    def entries(self) -> list[Entry]:
+        """Least recently used first. Shared layers count in the size of each image."""
+        containers = self._api.containers(all=True, filters={"label": ROLE_LABEL})
+        busy = {container["ImageID"] for container in containers}
+        entries = [
+            Entry(tag, image["Size"], _last_use(tag, image["Created"]), True, image["Id"] in busy)
+            for image in self._api.images(filters={"label": ROLE_LABEL})
+            # Somebody's image that is built on ours has the label too, but not the name.
+            for tag in image["RepoTags"] or []
+            if tag.partition(":")[0] in (CELL_REPOSITORY, BUILDER_REPOSITORY)
+        ]
+        return sorted(entries, key=lambda entry: entry.last_used)
+
+    def size(self) -> int:
+        return sum(entry.size for entry in self.entries())
+
+    def mark_used(self, tag: str) -> None:
+        _stamp(tag).parent.mkdir(parents=True, exist_ok=True)
+        _stamp(tag).touch()
+
+    def remove(self, tag: str) -> bool:
+        try:
+            self._api.remove_image(tag)
+        except APIError:  # a container uses it
+            return False
+        _stamp(tag).unlink(missing_ok=True)
+        return True
+
+    def prune(self, budget: float, keep: Collection[str] = ()) -> list[Entry]:
+        self.remove_abandoned_containers()
+        entries, removed = self.entries(), []
+        excess = sum(entry.size for entry in entries) - budget
+        for entry in sorted(entries, key=lambda each: each.name.startswith(BUILDER_REPOSITORY)):
+            if excess > 0 and entry.name not in keep and self.remove(entry.name):
+                removed.append(entry)
+                excess -= entry.size
+        # The stages of a killed build. A recent one may belong to a build in progress.
+        age = {"until": "1h"} if budget > 0 else {}
+        self._api.prune_images(filters={"dangling": True, "label": f"{ROLE_LABEL}=build", **age})
+        return removed
+
+    def remove_abandoned_containers(self) -> None:
+        """Those whose command was killed before it could remove them."""
+        filters = {"label": f"{ROLE_LABEL}=probe", "status": "exited"}
+        for container in self._api.containers(all=True, filters=filters):
+            with suppress(APIError):
+                ended = self._api.inspect_container(container["Id"])["State"]["FinishedAt"]
+                if (
+                    time.time() - datetime.fromisoformat(ended).timestamp()
+                    > ABANDONED_AFTER_SECONDS
+                ):
+                    self._api.remove_container(container["Id"], v=True)
+
+
+def _stamp(tag: str) -> Path:
+    """An engine does not record when an image was last used."""
+    return cache_folder() / "images" / tag.rpartition(":")[2]
+
+
+def _last_use(tag: str, created: float) -> float:
+    return _stamp(tag).stat().st_mtime if _stamp(tag).exists() else created

@@ -1,0 +1,88 @@
+"""The program inside a bundle: runs its jobs with this Python, and writes one result file."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from contextlib import suppress
+from typing import List
+
+from .events import Json
+from .facts import cell_variables
+
+FORMAT = 1
+EXIT_COULD_NOT_RUN, EXIT_INTERRUPTED = 3, 130
+
+
+def main(archive: str) -> None:
+    parser = argparse.ArgumentParser(description="Measure the torch of this Python.")
+    parser.add_argument("--out", default="canitorch-result.json", help="the result file")
+    parser.add_argument("--device", choices=["cpu", "cuda"], help="only this device")
+    arguments = parser.parse_args()
+    if os.path.exists(arguments.out):
+        parser.error("{} exists. Move it, or name another with --out.".format(arguments.out))
+    if not os.access(os.path.dirname(os.path.abspath(arguments.out)), os.W_OK):
+        parser.error("cannot write {}. Name another with --out.".format(arguments.out))
+
+    runs: List[Json] = []
+    status = 0
+    try:
+        with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(archive) as bundle:
+            bundle.extractall(folder)
+            for job in json.loads(bundle.read("jobs.json").decode()):
+                if arguments.device in (None, job["device"]):
+                    status = max(status, _run(job, folder, runs, bool(arguments.device)))
+    except KeyboardInterrupt:
+        status = EXIT_INTERRUPTED
+    if runs:
+        _write(arguments.out, {"kind": "bundle-result", "format": FORMAT, "runs": runs})
+        print("Wrote {0}. Take it home, and run: canitorch merge {0}".format(arguments.out))
+    sys.exit(status)
+
+
+def _run(job: Json, folder: str, runs: List[Json], by_name: bool) -> int:
+    """Adds to `runs` whatever was observed, and gives an exit status."""
+    label = "{kind} on {device}".format(**job)
+    print("Running", label, file=sys.stderr)
+    variables = dict(os.environ, TMPDIR=folder, **cell_variables(job["device"]))
+    command = [sys.executable, os.path.join(folder, job["folder"])]
+    probe = subprocess.run(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    events = []
+    for line in probe.stdout.decode(errors="replace").split("\n"):
+        with suppress(ValueError):
+            events += [json.loads(line)] if line.startswith("{") else []
+    kinds = [event.get("event") for event in events]
+    if "ready" in kinds:
+        runs.append(
+            {
+                "kind": job["kind"],
+                "device": job["device"],
+                "moment": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+                "facts": events[kinds.index("ready")]["facts"],
+                "events": [each for each in events if each.get("event") not in ("ready", "done")],
+            }
+        )
+    for event in events:
+        if event.get("event") == "unmeasured" and "case" in event:
+            print("not-run: {case}::{check}: {reason}".format(**event), file=sys.stderr)
+    if "done" in kinds:
+        return 0
+    if "unavailable" in kinds:
+        print("not-run: {}: {}".format(label, events[-1]["reason"]), file=sys.stderr)
+        return EXIT_COULD_NOT_RUN if by_name else 0
+    cause = probe.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    print(
+        "error: {}: {}. This Python needs torch and pytest.".format(label, cause), file=sys.stderr
+    )
+    return EXIT_COULD_NOT_RUN
+
+
+def _write(path: str, document: Json) -> None:
+    with open(path + ".tmp", "w", encoding="utf-8") as file:
+        json.dump(document, file)
+    shutil.move(path + ".tmp", path)

@@ -1,0 +1,91 @@
+"""The file that a bundle writes. It comes from another machine, so nothing in it is trusted."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from canitorch.files import read_text
+from canitorch.matrix.model import Device
+from canitorch.matrix.ranges import minor_of
+from canitorch.results.encoding import MAX_RESULT_SIZE, parse_versioned, require_real_moment
+from canitorch.results.model import (
+    Build,
+    Label,
+    Moment,
+    Observation,
+    Provenance,
+    Setup,
+    check_key,
+)
+from canitorch.validation import Strict
+
+BUNDLE_FORMAT = 1
+
+
+class Facts(Strict):
+    build: Build
+    python: Annotated[str, StringConstraints(pattern=r"^3\.\d{1,2}\.[\w+]{1,20}$")]
+    numpy: Label | None = None
+    cpu: Label
+    threads: int
+    gpu: Label | None = None
+    gpu_arch: Label | None = None
+
+
+class ObservedEvent(Strict):
+    event: Literal["observed"]
+    case: Annotated[str, StringConstraints(pattern=r"^[\w-]+$", max_length=240)]
+    check: Annotated[str, StringConstraints(pattern=r"^\w+$", max_length=240)]
+    code: Label
+    observations: Annotated[tuple[Observation, ...], Field(min_length=1, max_length=10)]
+
+
+class BundleRun(Strict):
+    kind: Literal["checks", "census"]
+    device: Device
+    moment: Moment
+    facts: Facts
+    events: tuple[dict[str, Any], ...]
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if (self.device == "cuda") != bool(self.facts.gpu and self.facts.gpu_arch):
+            raise ValueError("a CUDA run names its GPU, and a CPU run names none")
+        if self.kind == "checks":
+            observed_checks(self.events)
+        return self
+
+    @property
+    def setup(self) -> Setup:
+        facts = self.facts
+        python = minor_of(facts.python)
+        return Setup(source="existing", build=facts.build, python=python, gpu_arch=facts.gpu_arch)
+
+    @property
+    def provenance(self) -> Provenance:
+        known = self.facts.model_dump(include={"cpu", "threads", "numpy", "gpu"})
+        return Provenance(backend="bundle", variant="existing", **known)
+
+
+class BundleResult(Strict):
+    kind: Literal["bundle-result"]
+    format: Literal[1]
+    runs: tuple[BundleRun, ...]
+
+
+def read_bundle_result(path: Path) -> BundleResult:
+    text = read_text(path, MAX_RESULT_SIZE)
+    result = parse_versioned(text, str(path), BundleResult, BUNDLE_FORMAT)
+    for run in result.runs:
+        require_real_moment(run.moment, str(path))
+    return result
+
+
+def observed_checks(
+    events: Iterable[dict[str, Any]],
+) -> dict[str, tuple[str, tuple[Observation, ...]]]:
+    """The probe's findings, by check: its code's hash, and what each repeat did."""
+    observed = [ObservedEvent.model_validate(e) for e in events if e.get("event") == "observed"]
+    return {check_key(each.case, each.check): (each.code, each.observations) for each in observed}
