@@ -19,9 +19,11 @@ class Rules(TypedDict):
     limits: dict[str, int]
 
 
+COLOUR = r"(?:\x1b|\\x1b|\\u001b|\\033|\^\[|\u241b|\ufffd)?\[[0-9;]{1,40}m"
+
 # From a paste to its words, with one space between them.
 REWRITES = [
-    (r"(?:\x1b|\\x1b|\\u001b|\\033|\^\[|\u241b|\ufffd)?\[[0-9;]{1,40}m", ""),  # colours
+    (COLOUR, ""),
     (r"\[(?:rank|default)[0-9]{1,6}\]:?", " "),
     (r"&(?:[a-z]{2,4}|#x?[0-9a-f]{2,4});|\\u[0-9a-f]{4}|\\[nrt]", " "),  # from HTML and JSON
     (r"\\_", "_"),  # from Markdown
@@ -87,8 +89,10 @@ RULES: Rules = {
     # Where a long log is worth reading, with the start of what is said there.
     "marker": r"(?:Error|Exception|Warning|Segmentation fault|point exception|SIG[A-Z]{3})"
     r"[^\r\n]{0,200}",
-    "failure": r"[A-Za-z](?:Error|Exception) |Traceback most recent call last",
-    "exception_type": r"^ (?:[a-z_]{1,30} ){0,5}?[A-Z][A-Za-z]{0,60}(?:Error|Exception|Warning)(?= )",
+    "failure": r"[A-Za-z](?:Error|Exception) |Traceback most recent call last|has no attribute"
+    "|No module named|cannot import name|unexpected keyword|not implemented for",
+    "exception_type": r"^ (?:[a-z_]{1,30} ){0,5}?"
+    r"[A-Z][A-Za-z]{0,60}(?:Error|Exception|Warning)(?= )",
     "number": r" [0-9]+(?= )",
     "generic": "|".join(GENERIC),
     "suffix": r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$",
