@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from canitorch.advice.search_index import Clue, Entry
+from canitorch.advice.clues import Clue, Messages
+from canitorch.advice.search_index import Index, Words
 from canitorch.advice.search_rules import RULES
 from canitorch.advice.search_text import (
     LIMITS,
@@ -41,22 +42,23 @@ class Query:
         self.has_failure = bool(re.search(RULES["failure"], self.exact))
 
 
-def rank(cases: Sequence[Entry], query: Query) -> list[Hit]:
+def rank(index: Index, query: Query) -> list[Hit]:
     """Best first. A known warning does not explain an unknown error beside it."""
-    hits = by_message(cases, query)
+    hits = by_message(index.messages, query)
     if hits and not (query.has_failure and hits[0].by == "warning"):
         return hits
-    if query.exact.count(" ") > LIMITS["query"] + 1 or is_generic(query.exact):
+    if query.exact.count(" ") > LIMITS["query"] + 1 or is_generic(loose(query.message)):
         return []
-    return _by_fragment(cases, query) or ([] if query.has_failure else _by_words(cases, query))
+    fragments = _by_fragment(index.messages, query)
+    return fragments if fragments or query.has_failure else _by_words(index.words, query)
 
 
-def by_message(cases: Sequence[Entry], query: Query) -> list[Hit]:
+def by_message(cases: Sequence[Messages], query: Query) -> list[Hit]:
     hits = [hit for entry in cases for hit in _best_first(_message_hits(entry, query))[:1]]
     return _best_first(hits)
 
 
-def _message_hits(entry: Entry, query: Query) -> list[Hit]:
+def _message_hits(entry: Messages, query: Query) -> list[Hit]:
     is_whole = query.message in entry["messages"]
     hits = []
     for clue in entry["clues"]:
@@ -76,13 +78,13 @@ def _evidence(clue: Clue) -> Evidence:
     return "generic-message" if clue.get("weak") else "message"
 
 
-def _terms_near(entry: Entry, clue: Clue, text: str, start: int) -> int:
+def _terms_near(entry: Messages, clue: Clue, text: str, start: int) -> int:
     context = text[max(0, start - LIMITS["before"]) : start + LIMITS["after"]].lower()
     own = f" {' '.join(clue['pieces'])} ".lower()
     return sum(term in context and term not in own for term in entry["terms"])
 
 
-def _by_fragment(cases: Sequence[Entry], query: Query) -> list[Hit]:
+def _by_fragment(cases: Sequence[Messages], query: Query) -> list[Hit]:
     """For a message that was cut short."""
     fragment = loose(query.message)
     if len(fragment.split()) < 4 or len(stems(fragment)) < 2:
@@ -95,7 +97,7 @@ def _by_fragment(cases: Sequence[Entry], query: Query) -> list[Hit]:
     return _best_first(hits) if len(hits) <= LIMITS["rare"] else []
 
 
-def _by_words(cases: Sequence[Entry], query: Query) -> list[Hit]:
+def _by_words(cases: Sequence[Words], query: Query) -> list[Hit]:
     words = set(stems(query.exact))
     spread = Counter(word for entry in cases for word in entry["heading"] if word in words)
     hits = []

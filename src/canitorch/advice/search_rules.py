@@ -74,6 +74,14 @@ GENERIC = [
     "exit status",
 ]
 
+# Frames and names that most tracebacks hold, whatever went wrong.
+PLUMBING_NAMES = """
+apply backward call call_impl conv_forward data decorate_context engine_run_backward float forward
+functional getattr grad init inner linear long loss module nn no_grad requires_grad reraise
+run_backward size step Tensor tensor torch wrapped wrapper
+"""
+PLUMBING = frozenset(PLUMBING_NAMES.split())
+
 STOP_WORDS = """
 a about after all also am an and any are as at be because been but by can cannot could did do does
 doesn don for from get gets getting give gives got had has have help how i if in into is isn it its

@@ -44,8 +44,8 @@ def without_type(exact_text: str) -> str:
     return re.sub(RULES["exception_type"], "", exact_text, count=1)
 
 
-def is_generic(exact_text: str) -> bool:
-    return bool(re.search(RULES["generic"], loose(without_type(exact_text))))
+def is_generic(loose_message: str) -> bool:
+    return bool(re.search(RULES["generic"], loose_message))
 
 
 def stems(exact_text: str) -> list[str]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from canitorch.advice.clues import pieces_of
 from canitorch.advice.paste import error_messages, stated_versions
 from canitorch.advice.ranking import Evidence, Hit, Query, by_message, rank
-from canitorch.advice.search_index import entries, pieces_of
+from canitorch.advice.search_index import Index
 from canitorch.advice.search_text import exact, find, loose, without_type
-from canitorch.advice.sightings import Sighting, sightings
+from canitorch.advice.sightings import Sighting
 from canitorch.advice.workarounds import Workaround, pick, workarounds_of
 from canitorch.catalog.model import Case
 from canitorch.errors import BadInput
@@ -50,17 +51,16 @@ class Why:
         self._project = project
         self._table = table
         self._cases = {case.id: case for case in table.cases}
-        self._seen = sightings(table)
-        self._entries = entries(table.cases, self._seen)
+        self._index = Index(table)
 
     def answer(self, text: str, release: str | None = None) -> Answer:
         query = Query(text)
-        hits = rank(self._entries, query)[:MAX_MATCHES]
-        known = (each.message for seen in self._seen.values() for each in seen)
+        hits = rank(self._index, query)[:MAX_MATCHES]
+        known = (each.message for seen in self._index.seen.values() for each in seen)
         stated = [] if release else stated_versions(query.excerpt, known)
         release = release or self._only_release(stated)
         is_settled = bool(hits) and hits[0].by in ("message", "warning", "words")
-        unheeded = [] if hits else by_message(self._entries, query)
+        unheeded = [] if hits else by_message(self._index.messages, query)
         return Answer(
             matches=[self._match(hit, query, release) for hit in hits],
             explanation=None if is_settled else self._from_census(query),
@@ -81,7 +81,7 @@ class Why:
 
     def _match(self, hit: Hit, query: Query, release: str | None) -> Match:
         case = self._cases[hit.case]
-        wordings = _wordings(self._seen[case.id], hit, query)
+        wordings = _wordings(self._index.seen[case.id], hit, query)
         failing = [c for c in case.repros if any(c.name in each.checks for each in wordings)]
         worded_on = {torch for each in wordings for torch, _ in each.measured | each.reported}
         workarounds = workarounds_of(self._table, case)

@@ -1,3 +1,4 @@
+import gc
 import sys
 from typing import Annotated
 
@@ -23,6 +24,7 @@ def command(
     as_json: AsJson = False,
 ) -> ExitCode:
     """Find the known case behind a traceback, a log or a few words."""
+    gc.disable()  # it would walk the whole store again and again, for a third of the time
     from canitorch.advice.paste import read_paste
     from canitorch.advice.why import Why
     from canitorch.advice.why_document import answer_document
@@ -43,4 +45,5 @@ def command(
         say_json(answer_document(table, answer))
     else:
         print_answer(table, answer)
+    gc.freeze()  # and once more at exit
     return ExitCode.DONE if answer.is_found else ExitCode.FINDING
