@@ -2,26 +2,93 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader
+from jinja2 import Environment
 
-from canitorch.matrix.ranges import fold
+from canitorch.advice.search_index import search_index
+from canitorch.census.model import DTYPES
+from canitorch.census.reading import load_census
+from canitorch.matrix.ranges import describe
 from canitorch.project import Project
+from canitorch.report import outcomes, timeline
+from canitorch.report.api_tables import NameTables, measured_operators, operators_data
+from canitorch.report.badge import badge_of
+from canitorch.report.coverage import coverage_of
+from canitorch.report.exports import results_csv, results_markdown
+from canitorch.report.feed import feed_of
 from canitorch.report.folder import File
+from canitorch.report.news import count_cases, news_of, upgrade_data
+from canitorch.report.templating import data_script, environment
+from canitorch.results.diff import Kind
 from canitorch.results.document import cases_document
+from canitorch.results.status import FAILING, Status
 from canitorch.results.table import Table
+
+STATIC = Path(__file__).parent / "static"
+SINGLE_PAGES = ("index", "upgrade", "releases", "api", "dtypes", "about")
 
 
 def site_files(project: Project, table: Table) -> Iterator[File]:
-    templates = Environment(loader=PackageLoader("canitorch.report"), autoescape=True)
-    rows = [
-        (case, check, device, fold(statuses, statuses.__getitem__))
-        for case in table.cases
-        for check in case.repros
-        for device in table.matrix.devices
-        for statuses in [
-            {t: table.result(case, check, t, device).verdict.status for t in table.columns(device)}
-        ]
-    ]
-    yield "index.html", templates.get_template("index.html").render(rows=rows)
+    templates = _templates(table)
+    coverage = coverage_of(table)
+    news = [news_of(table, cell) for cell in coverage.measured]
+    census = load_census(project, table.matrix)
+    names = NameTables(census)
+    templates.globals |= {
+        "coverage": coverage,
+        "news": news,
+        "census": census,
+        "name_news": names.news(),
+        "measured_operators": measured_operators(census),
+    }
+
+    def render(template: str, root: str = "", **values: object) -> str:
+        return templates.get_template(template).render(root=root, **values)
+
+    for page in SINGLE_PAGES:
+        yield f"{page}.html", render(f"{page}.html")
+    for case in table.cases:
+        yield f"cases/{case.id}.html", render("case.html", "../", case=case)
+        yield f"cases/{case.path.name}", case.content
+        yield f"badges/{case.id}.svg", render("badge.svg", case=case, parts=badge_of(table, case))
+    for torch in [*table.releases, *table.other_builds]:
+        yield f"releases/{torch}.html", render("release.html", "../", torch=torch)
+    yield "feed.xml", render("feed.xml", feed=feed_of(table, news))
     yield "results.json", json.dumps(cases_document(table, table.cases))
+    yield "results.csv", results_csv(table)
+    yield "results.md", results_markdown(table)
+    yield data_script("upgrade", upgrade_data(table))
+    yield data_script("search", search_index(table))
+    yield data_script("names", names.states())
+    yield data_script("arguments", names.arguments())
+    yield data_script("operators", operators_data(census))
+    for path in sorted(STATIC.iterdir()):
+        yield f"static/{path.name}", path.read_bytes()
+
+
+def _templates(table: Table) -> Environment:
+    templates = environment()
+    templates.filters |= {
+        "ranges": partial(describe, known=table.releases),
+        "count_cases": count_cases,
+        "first_line": timeline.first_line,
+        "in_words": outcomes.setup_in_words,
+    }
+    templates.globals |= {
+        "table": table,
+        "devices": table.matrix.devices,
+        "builds": [*table.releases, *table.other_builds],
+        "statuses": list(Status),
+        "failing": sorted(FAILING),
+        "kinds": list(Kind),
+        "dtypes": DTYPES,
+        "anchor": timeline.anchor,
+        "claims_about": timeline.claims_about,
+        "timeline": partial(timeline.timeline, table),
+        "outcomes": partial(outcomes.outcomes, table),
+        "standings": partial(outcomes.standings, table),
+        "works_on": partial(outcomes.works_on, table),
+    }
+    return templates

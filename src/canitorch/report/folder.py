@@ -11,7 +11,7 @@ MANIFEST = ".canitorch-site"  # the stamp, then the name of every file, one a li
 FILE_MANAGER_LITTER = {".DS_Store", "Thumbs.db"}
 ANOTHER_FOLDER = "Name a new or empty folder with --out."
 
-File = tuple[str, str]  # a path within the site, and its text
+File = tuple[str, str | bytes]  # a path within the site, and its content
 
 
 class SiteFolder:
@@ -95,9 +95,9 @@ class SiteFolder:
 
 def _write(folder: Path, files: Iterable[File], stamp: str) -> None:
     names = []
-    for name, text in files:
+    for name, content in files:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode())
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         names.append(name)
     (folder / MANIFEST).write_bytes("\n".join([stamp, *sorted(names), ""]).encode())
 

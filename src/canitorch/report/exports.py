@@ -1,0 +1,76 @@
+"""The results as CSV and as Markdown."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from canitorch.catalog.model import Case, Check
+from canitorch.matrix.model import Device
+from canitorch.matrix.ranges import describe
+from canitorch.report.timeline import results_of
+from canitorch.results.status import Status
+from canitorch.results.table import Table
+from canitorch.text import printable
+
+CSV_COLUMNS = "case check role torch device status message reason unexpected disputed since gpu"
+FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\n]")
+
+
+def results_csv(table: Table) -> str:
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow(CSV_COLUMNS.split())
+    for case in table.cases:
+        for check in case.checks:
+            for device in table.matrix.devices:
+                writer.writerows(_csv_rows(table, case, check, device))
+    return stream.getvalue()
+
+
+def results_markdown(table: Table) -> str:
+    devices = table.matrix.devices
+    rows = [
+        ["Case", "Repro", *(device.upper() for device in devices)],
+        ["---"] * (len(devices) + 2),
+    ]
+    for case in table.cases:
+        for check in case.repros or case.checks:
+            histories = [_history(table, case, check, device) for device in devices]
+            rows.append([_literal(case.title), _literal(check.summary or check.name), *histories])
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join(["A release that a cell does not name was not run.", "", *lines, ""])
+
+
+def _csv_rows(table: Table, case: Case, check: Check, device: Device) -> Iterator[list[str]]:
+    for torch, result in results_of(table, case, check, device).items():
+        verdict, shown = result.verdict, result.findings[0] if result.findings else None
+        yield [
+            *(case.id, check.name, check.role, torch, device, verdict.status),
+            _inert(verdict.message),
+            _inert(verdict.reason),
+            "true" * verdict.unexpected,
+            "true" * bool(result.disagreeing),
+            shown.record.since if shown else "",
+            _inert(shown.provenance.gpu if shown else None),
+        ]
+
+
+def _inert(text: str | None) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
+    text = printable(text) if text else ""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def _history(table: Table, case: Case, check: Check, device: Device) -> str:
+    grouped = defaultdict(list)
+    for torch, result in results_of(table, case, check, device).items():
+        if result.findings:
+            grouped[result.verdict.status].append(torch)
+    parts = [f"**{status}** {describe(each, table.releases)}" for status, each in grouped.items()]
+    return "; ".join(parts) or Status.NOT_RUN
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|~&$#@!:])", r"\\\1", " ".join(printable(text).split()))

@@ -1,0 +1,77 @@
+"""The entries of the Atom feed: each cell's news, and the store's transitions."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from canitorch.report.news import News, count_cases
+from canitorch.results.diff import Change
+from canitorch.results.table import Table, Transition
+from canitorch.text import counted
+
+MAX_TRANSITION_ENTRIES = 200
+NEVER = "1970-01-01T00:00:00Z"  # Atom wants a date even of an empty feed
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    title: str
+    updated: str
+    torch: str
+    sections: dict[str, Sequence[Change | Transition]]
+
+
+@dataclass(frozen=True)
+class Feed:
+    id: str
+    updated: str
+    entries: list[Entry]
+
+
+def feed_of(table: Table, news: Sequence[News]) -> Feed:
+    """Newest first. Nothing in it depends on when it was rendered."""
+    releases = [_release_entry(table, each) for each in reversed(news) if each.previous]
+    transitions = _newest_first(list(_transition_entries(table)))[:MAX_TRANSITION_ENTRIES]
+    entries = _newest_first([*transitions, *releases])
+    return Feed(_id("feed"), entries[0].updated if entries else NEVER, entries)
+
+
+def _release_entry(table: Table, news: News) -> Entry:
+    torch, device = news.cell.torch, news.cell.device
+    counts = [f"{kind.heading.lower()} {count_cases(each)}" for kind, each in news.changes.items()]
+    moments = [
+        table.result(change.case, change.check, torch, device).findings[0].record.since
+        for changes in news.changes.values()
+        for change in changes
+    ]
+    return Entry(
+        _id(f"{torch}-{device}"),
+        f"torch {torch} on {device}, against {news.previous}: {', '.join(counts) or 'no change'}",
+        max(moments, default=min(news.cell.moments)),
+        torch,
+        {kind.heading: changes for kind, changes in news.changes.items()},
+    )
+
+
+def _transition_entries(table: Table) -> Iterator[Entry]:
+    grouped = defaultdict(list)
+    for each in table.transitions():
+        grouped[each.torch, each.device, each.moment].append(each)
+    for (torch, device, moment), transitions in grouped.items():
+        yield Entry(
+            _id(f"{torch}-{device}-{moment}"),
+            f"torch {torch} on {device}: {counted(len(transitions), 'check')} changed on a rerun",
+            moment,
+            torch,
+            {"The same code in the same set-up": transitions},
+        )
+
+
+def _newest_first(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda each: each.updated, reverse=True)
+
+
+def _id(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"canitorch:{name}").urn

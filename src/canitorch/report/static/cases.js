@@ -1,0 +1,142 @@
+// The front page's search and filters.
+(function () {
+  "use strict";
+
+  const { bind, counted, load } = window.canitorch;
+  const MAX_WORDS_AS_TYPED = 8;
+  const HOW_FOUND = {
+    message: "recorded this message",
+    "generic-message": "recorded this message in the same functions",
+    warning: "recorded this warning",
+    fragment: "recorded a message with this text",
+    words: "matched these words",
+  };
+
+  const form = document.getElementById("filters");
+  const table = document.querySelector(".cases");
+  const failing = form.dataset.failing.split(" ");
+  const axes = [...table.querySelectorAll(".axis")];
+  const cases = [...table.tBodies].map(readCase);
+  const byId = new Map(cases.map((each) => [each.body.dataset.case, each]));
+  let order = cases;
+  let found = { text: "", cases, how: null };
+  let newest;
+
+  function readCase(body) {
+    const rows = [...body.rows].slice(1).map((row) => ({ row, ranges: readRanges(row) }));
+    return { body, rows };
+  }
+
+  function readRanges(row) {
+    return [...row.cells].slice(1).flatMap((cell, column) =>
+      [...cell.firstElementChild.children].map((link) => {
+        const start = Number(link.dataset.start);
+        const end = start + Number(link.style.getPropertyValue("--n"));
+        return { link, start, end, column, device: cell.dataset.device, marks: [...link.classList] };
+      }),
+    );
+  }
+
+  // What `why` finds comes first, in its order. Words also match as they are being typed.
+  async function search(text) {
+    if (!text) return { text, cases, how: null };
+    const hits = window.canitorchRank(await load("search"), text);
+    const words = text.toLowerCase().split(/\s+/);
+    const holdsWords = ({ body }) => {
+      const names = [body.dataset.case, ...[...body.rows].map((row) => row.cells[0].textContent)];
+      const told = names.join(" ").toLowerCase();
+      return words.every((word) => told.includes(word));
+    };
+    const typed = words.length <= MAX_WORDS_AS_TYPED ? cases.filter(holdsWords) : [];
+    const ranked = hits.map((hit) => byId.get(hit.case));
+    return { text, cases: [...new Set([...ranked, ...typed])], how: hits[0]?.by };
+  }
+
+  function arrange(first) {
+    const wanted = [...new Set([...first, ...cases])];
+    const shown = new Set(first);
+    const isInOrder = order.filter((each) => shown.has(each)).every((each, at) => each === first[at]);
+    if (isInOrder) return;
+    table.append(...wanted.map((each) => each.body));
+    order = wanted;
+  }
+
+  function markRelease(release) {
+    table.toggleAttribute("data-release", Boolean(release));
+    const positions = axes.map((axis) => {
+      const links = [...axis.children];
+      links.forEach((link) => link.classList.toggle("mine", link.textContent === release));
+      return links.findIndex((link) => link.textContent === release);
+    });
+    for (const range of cases.flatMap((each) => each.rows).flatMap((each) => each.ranges)) {
+      const isMine = range.start <= positions[range.column] && positions[range.column] < range.end;
+      if (isMine !== Boolean(range.isMine)) range.link.classList.toggle("mine", isMine);
+      range.isMine = isMine;
+    }
+  }
+
+  function rowFilter({ release, status, device }) {
+    const marks = status === "failing" ? failing : [status];
+    const hasStatus = (range) =>
+      status ? marks.some((mark) => range.marks.includes(mark)) : range.marks[0] !== "not-run";
+    const fits = (range) =>
+      (!device || range.device === device) && (!release || range.isMine) && hasStatus(range);
+    return status || device || release ? ({ ranges }) => ranges.some(fits) : () => true;
+  }
+
+  function setHidden(element, hidden) {
+    if (element.hidden !== hidden) element.hidden = hidden;
+  }
+
+  function filter(values) {
+    const matching = new Set(found.cases);
+    const fits = rowFilter(values);
+    let shown = 0;
+    for (const each of cases) {
+      const isWanted = matching.has(each) && [each.body.dataset.topic, ""].includes(values.topic);
+      const rows = isWanted ? each.rows.filter(fits) : [];
+      if (rows.length) each.rows.forEach((row) => setHidden(row.row, !rows.includes(row)));
+      setHidden(each.body, !rows.length);
+      shown += rows.length > 0;
+    }
+    return shown;
+  }
+
+  function summary(shown, { release }) {
+    const parts = [shown < cases.length ? `${shown} of ` : "", counted(cases.length, "case")];
+    if (release) parts.push(` on ${release}`);
+    if (found.text && shown < found.cases.length) {
+      parts.push(`; the filters hide ${found.cases.length - shown} that the search found`);
+    } else if (found.how) parts.push(`, best first. The first ${HOW_FOUND[found.how]}`);
+    return `${parts.join("")}.`;
+  }
+
+  async function update(values) {
+    newest = values;
+    const text = values.q.trim();
+    form.elements.q.classList.toggle("pasted", text.includes("\n") || text.length > 80);
+    if (text !== found.text) {
+      const result = await search(text);
+      if (newest !== values) return;
+      found = result;
+      arrange(found.cases);
+    }
+    table.dataset.only = values.device;
+    markRelease(values.release);
+    const shown = filter(values);
+    document.getElementById("count").textContent = summary(shown, values);
+    document.getElementById("nothing").hidden = shown > 0;
+    document.getElementById("to-api").search = /^[\w.]{1,100}$/.test(text) ? `q=${text}` : "";
+    form.querySelector("[type=reset]").hidden = !Object.values(values).some(Boolean);
+  }
+
+  // Whoever names their release wants to know what fails on it.
+  form.elements.release.addEventListener("input", ({ target }) => {
+    if (target.value && !table.hasAttribute("data-release")) form.elements.status.value ||= "failing";
+  });
+  form.elements.q.addEventListener("focus", () => load("search"));
+  form.elements.q.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault();
+  });
+  bind(form, update);
+})();

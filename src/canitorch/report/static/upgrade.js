@@ -1,0 +1,101 @@
+// Compares two releases. What kind of change each pair of verdicts is comes with the data.
+(function () {
+  "use strict";
+
+  const { bind, census, counted, element, load } = window.canitorch;
+  const form = document.getElementById("pair");
+  const sections = [...document.querySelectorAll("[data-kind]")];
+
+  function comparisons({ cases, columns }, { from, to, device }) {
+    const positions = [from, to].map((torch) => columns[device].indexOf(torch));
+    if (positions.includes(-1)) return [];
+    return cases.flatMap((owner) =>
+      owner.histories
+        .filter((history) => history.device === device)
+        .map((history) => {
+          const [i, j] = positions.map((position) => history.at[position]);
+          const [before, after] = [history.verdicts[i], history.verdicts[j]];
+          return { owner, history, before, after, kind: history.kinds[i][j] };
+        }),
+    );
+  }
+
+  function item({ owner, history, before, after }, isFirstOfCase, { to, device }) {
+    const page = `cases/${encodeURIComponent(owner.id)}.html`;
+    const href = `${page}#${encodeURIComponent(`${history.check}-${device}-${to}`)}`;
+    const chip = ({ status }) => element("span", { className: `chip ${status}` }, status);
+    return element(
+      "li",
+      {},
+      isFirstOfCase && element("a", { className: "case", href: page }, owner.title),
+      element(
+        "p",
+        {},
+        element("span", { className: "move" }, chip(before), " → ", chip(after)),
+        " ",
+        element("a", { href }, history.summary),
+        " ",
+        history.role === "workaround" && element("span", { className: "tag" }, "workaround"),
+      ),
+      after.text && element("pre", { className: "message" }, after.text),
+    );
+  }
+
+  // `total` is null where nothing could be compared, which is not the same as no change.
+  function fill(section, items, total, noun) {
+    section.hidden = !items.length;
+    section.querySelector("ul").replaceChildren(...items);
+    section.querySelector(".number").textContent = counted(total ?? 0, noun);
+    const tile = document.querySelector(`#totals [href="#${section.id}"] b`);
+    if (tile) tile.textContent = total?.toLocaleString("en") ?? "?";
+  }
+
+  function showChecks(data, values) {
+    const all = comparisons(data, values);
+    const isMeasured = (each) => ![each.before.status, each.after.status].includes("not-run");
+    const measured = all.filter(isMeasured).length;
+    for (const section of sections) {
+      const found = all.filter((each) => each.kind === section.id);
+      const items = found.map((each, at) => item(each, each.owner !== found[at - 1]?.owner, values));
+      fill(section, items, measured ? new Set(found.map((each) => each.owner)).size : null, "case");
+    }
+    const pair = `both ${values.from} and ${values.to} on ${values.device.toUpperCase()}`;
+    document.getElementById("count").textContent = measured
+      ? `${measured} of ${counted(all.length, "check")} measured on ${pair}. The first three totals count cases.`
+      : `No check was measured on ${pair}, so nothing is known of how they differ.`;
+  }
+
+  function showNames(sheet, { from, to }) {
+    const [works, gone] = [["present", "deprecated"], ["removed", "missing"]];
+    const having = (torch, states) => {
+      const column = sheet.columns.indexOf(torch);
+      return (name) => column >= 0 && states.includes(census.valueAt(sheet, sheet.names[name], column)[0]);
+    };
+    const names = Object.keys(sheet.names);
+    const isCovered = [from, to].every((torch) => names.some(having(torch, works)));
+    const link = (name) => element("li", {}, element("a", { href: `api.html?q=${name}` }, name));
+    for (const [id, before, after] of [["removed", works, gone], ["added", gone, works]]) {
+      const found = names.filter(having(from, before)).filter(having(to, after));
+      fill(document.getElementById(`names-${id}`), found.map(link), isCovered ? found.length : null, "name");
+    }
+    document.getElementById("no-census").hidden = isCovered;
+  }
+
+  async function update(values) {
+    const [data, names] = await Promise.all([load("upgrade"), load("names")]);
+    showChecks(data, values);
+    showNames(names, values);
+    document.getElementById("totals").hidden = false;
+  }
+
+  const changed = bind(form, update);
+  document.getElementById("swap").addEventListener("click", () => {
+    const { from, to } = form.elements;
+    [from.value, to.value] = [to.value, from.value];
+    changed();
+  });
+  document.getElementById("totals").addEventListener("click", ({ target }) => {
+    const tile = target.closest("a");
+    if (tile) document.querySelector(tile.hash).open = true;
+  });
+})();

@@ -1,0 +1,111 @@
+"""A check's history on one device, with equal neighbours folded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from canitorch.catalog.model import Case, Check, Reported
+from canitorch.matrix.model import Device
+from canitorch.matrix.ranges import Span, fold
+from canitorch.results.status import Status
+from canitorch.results.table import Result, Table
+
+MAX_HINT_MESSAGES = 4
+MAX_HINT_LENGTH = 160
+
+
+class Look(NamedTuple):
+    """Neighbours fold where all of this is equal."""
+
+    status: Status
+    reason: str | None
+    unexpected: bool
+    disputed: bool
+    claim: Reported | None  # only ever in place of a gap
+    other_build: str | None  # which never folds into a range of releases
+
+
+@dataclass(frozen=True)
+class Stretch:
+    span: Span[Look]
+    start: int  # the position of its first release among the device's columns
+    anchor: str  # on the case's page
+    hint: str
+
+
+def anchor(check: Check, device: Device, torch: str) -> str:
+    """Where a case's page gives the message of one cell."""
+    return f"{check.name}-{device}-{torch}"
+
+
+def claims_about(case: Case, check: Check) -> list[Reported]:
+    """A claim that names no check goes to the first repro that can run on its device."""
+
+    def subject(claim: Reported) -> str:
+        checks = case.repros or case.checks
+        able = (each for each in checks if not each.reason_not_to_run(claim.device))
+        return claim.check or next(able, checks[0]).name
+
+    return [claim for claim in case.meta.reported if subject(claim) == check.name]
+
+
+def results_of(table: Table, case: Case, check: Check, device: Device) -> dict[str, Result]:
+    return {torch: table.result(case, check, torch, device) for torch in table.columns(device)}
+
+
+def timeline(table: Table, case: Case, check: Check, device: Device) -> Iterator[Stretch]:
+    results = results_of(table, case, check, device)
+    on_device = [claim for claim in claims_about(case, check) if claim.device == device]
+    claims = {torch: claim for claim in on_device for torch in claim.torch}
+
+    def look(torch: str) -> Look:
+        result = results[torch]
+        verdict = result.verdict
+        return Look(
+            verdict.status,
+            verdict.reason,
+            verdict.unexpected,
+            len(result.findings) > 1 and bool(result.disagreeing),
+            None if result.findings else claims.get(torch),
+            torch if torch in table.other_builds else None,
+        )
+
+    start = 0
+    for span in fold(results, look):
+        claim = span.value.claim
+        target = f"{check.name}-reported" if claim else anchor(check, device, span.releases[0])
+        yield Stretch(span, start, target, "\n".join(_hint(span, results)))
+        start += len(span.releases)
+
+
+def gpus_of(results: Sequence[Result]) -> list[str]:
+    return sorted(
+        {each.findings[0].provenance.gpu or "" for each in results if each.findings} - {""}
+    )
+
+
+def first_line(message: str) -> str:
+    line = message.partition("\n")[0]
+    return line if len(line) <= MAX_HINT_LENGTH else f"{line[:MAX_HINT_LENGTH]}…"
+
+
+def _hint(span: Span[Look], results: dict[str, Result]) -> Iterator[str]:
+    look = span.value
+    if look.claim:
+        yield f"{span.label}: reported as {look.claim.status}, and not measured"
+        yield from filter(None, [first_line(look.claim.message or ""), look.claim.note])
+        return
+    gpus = gpus_of([results[torch] for torch in span.releases])
+    yield f"{span.label}: {look.status}" + (f" on {', '.join(gpus)}" if gpus else "")
+    if look.reason:
+        yield first_line(look.reason)
+    wordings = fold(span.releases, lambda torch: first_line(results[torch].verdict.message or ""))
+    for each in wordings[:MAX_HINT_MESSAGES]:
+        if each.value:
+            yield f"{each.label}: {each.value}" if len(wordings) > 1 else each.value
+    if len(wordings) > MAX_HINT_MESSAGES:
+        yield f"and {len(wordings) - MAX_HINT_MESSAGES} more"
+    if look.unexpected:
+        yield "Unexpected: the case knows no such failure."
+    if look.disputed:
+        yield "Another set-up or machine saw something else."
