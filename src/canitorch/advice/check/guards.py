@@ -1,0 +1,138 @@
+"""Tells which conditions depend on the torch release, directly or through flags in any file."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from functools import cache
+
+from canitorch.advice.check.outline import Gate, Imported, Reach, Scope
+
+GUARD = "guard"  # the clue that needs no other
+_TESTS_THE_RELEASE = re.compile(
+    r"""(?<![a-z])version | Version | (?<![A-Z])VERSION
+    | ^(hasattr|dir|vars|find_spec|signature|getfullargspec|__dict__|co_varnames|TYPE_CHECKING)$
+    | (?i:torch.*\d | (?<![a-z])pt_?\d | (is|has|have|needs?|requires?)_.*torch)
+    | ^_*(HAS|HAVE|SUPPORTS)_ | _(AVAILABLE|SUPPORTED)$""",
+    re.VERBOSE,
+)
+_EXPECTS_FAILURE = re.compile(r"suppress|raises|assertRaises\w*|xfail|expectedFailure|skip")
+_CONVERSIONS = frozenset(
+    {"int", "float", "str", "bool", "tuple", "list", "map", "any", "all", "parse", "match"}
+    | {"findall", "search", "join", "get_distribution", "skipif", "skipIf", "skipUnless"}
+)
+
+
+class Guards:
+    """A graph of clues: a gate, flag or function is a guard if one that leads to it is."""
+
+    def __init__(self) -> None:
+        self._leads_to: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
+
+    def link(self, clues: Iterable[Hashable], target: Hashable) -> None:
+        for clue in clues:
+            self._leads_to[clue].append(target)
+
+    def gate(self, parent: Gate, limit: Reach, clues: Iterable[Hashable]) -> Gate:
+        gate = Gate(min(parent.limit, limit), parent.in_main_block)
+        self.link([parent, *clues], gate)
+        return gate
+
+    def settle(self) -> None:
+        """Closes every gate that turned out to be a guard."""
+        waiting: list[Hashable] = [GUARD]
+        while waiting:
+            clue = waiting.pop()
+            if isinstance(clue, Gate):
+                clue.limit = Reach.GUARDED
+            waiting += self._leads_to.pop(clue, ())
+
+
+def variable(name: str, scope: Scope) -> Hashable:
+    holder = scope.holder_of(name)
+    return (holder, name) if holder else shared(name)
+
+
+def shared(name: str) -> Hashable:
+    """Attributes, and names from other files, are told apart by their spelling alone."""
+    return "shared", name
+
+
+def wrapper(name: str) -> Hashable:
+    """A function with a guard inside, which then guards what it decorates or encloses."""
+    return "wrapper", name
+
+
+def clue_in_attribute(name: str) -> Hashable:
+    return GUARD if _tests_the_release(name) else shared(name)
+
+
+def clues_in_test(test: ast.AST, scope: Scope) -> list[Hashable]:
+    clues: list[Hashable] = []
+    for node in ast.walk(test):
+        if isinstance(node, ast.Name):
+            clues.append(GUARD if _tests_the_release(node.id) else variable(node.id, scope))
+        elif isinstance(node, ast.Attribute):
+            clues.append(clue_in_attribute(node.attr))
+        elif isinstance(node, ast.Call) and _looks_into_module(node, scope):
+            clues.append(GUARD)
+    return clues
+
+
+def clues_in_value(value: ast.expr, scope: Scope, gate: Gate) -> list[Hashable]:
+    """What would make a variable a flag. A model that one release compiles is no flag."""
+    match value:
+        case ast.Constant():
+            return [gate]
+        case ast.IfExp(body=ast.Constant()) | ast.IfExp(orelse=ast.Constant()):
+            return clues_in_test(value.test, scope)
+        case ast.Compare() | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
+            return clues_in_test(value, scope)
+        case ast.Name() | ast.Attribute():
+            return [*clues_in_test(value, scope), *([gate] if _is_imported(value, scope) else [])]
+        case ast.Subscript():
+            return clues_in_value(value.value, scope, gate)
+        case ast.ListComp() | ast.GeneratorExp():
+            return clues_in_value(value.generators[0].iter, scope, gate)
+        case ast.Tuple():
+            return _clues_in_parts(value.elts, scope, gate)
+        case ast.Call():
+            if _looks_into_module(value, scope):
+                return [GUARD]
+            converts = last_name(value.func) in _CONVERSIONS
+            arguments = _clues_in_parts(value.args if converts else [], scope, gate)
+            return [*clues_in_test(value.func, scope), *arguments]
+    return []
+
+
+def _clues_in_parts(parts: Iterable[ast.expr], scope: Scope, gate: Gate) -> list[Hashable]:
+    variable_parts = (part for part in parts if not isinstance(part, ast.Constant))
+    return [clue for part in variable_parts for clue in clues_in_value(part, scope, gate)]
+
+
+def clues_in_wrapper(expression: ast.expr) -> list[Hashable]:
+    """For a decorator or a context manager."""
+    name = last_name(expression.func if isinstance(expression, ast.Call) else expression)
+    return [GUARD if _EXPECTS_FAILURE.fullmatch(name) else wrapper(name)]
+
+
+def last_name(expression: ast.expr) -> str:
+    return getattr(expression, "attr", None) or getattr(expression, "id", "")
+
+
+@cache
+def _tests_the_release(name: str) -> bool:
+    return bool(_TESTS_THE_RELEASE.search(name[:200]))
+
+
+def _looks_into_module(call: ast.Call, scope: Scope) -> bool:
+    """getattr(torch, "compile", None), as opposed to getattr(options, "rate", 1)."""
+    is_getattr = last_name(call.func) == "getattr"
+    return is_getattr and bool(call.args) and _is_imported(call.args[0], scope)
+
+
+def _is_imported(root: ast.expr, scope: Scope) -> bool:
+    while isinstance(root, ast.Attribute):
+        root = root.value
+    holder = scope.holder_of(name := last_name(root))
+    return bool(holder and any(isinstance(each, Imported) for each in holder.bindings[name]))

@@ -1,0 +1,129 @@
+"""Which files `check` reads, and the torch requirement that they declare."""
+
+import pytest
+
+from canitorch.advice.check.requirements import read_declared
+from canitorch.advice.check.sources import find_sources
+from canitorch.advice.check.uses import read_uses
+from canitorch.errors import BadInput
+
+RELEASES = ["1.4.0", "1.7.0", "1.7.1", "1.13.1", "2.1.0"]
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def found_in(folder, *paths):
+    return [str(each.path.relative_to(folder)) for each in find_sources(paths or [folder]).code]
+
+
+def test_environments_and_ignored_files_are_left_out(tmp_path):
+    left_out = ["env/a.py", "conda/a.py", ".tox/a.py", "build/a.py", "src/a_pb2.py", "src/x/a.py"]
+    kept = ["a.ipynb", "src/keep_pb2.py", "x/a.py"]
+    write(tmp_path, dict.fromkeys([*left_out, *kept, "env/pyvenv.cfg", "conda/conda-meta/h"], ""))
+    write(tmp_path, {".git/HEAD": "", ".gitignore": "\ufeffbuild/\r\n*_pb2.py\r\n"})
+    write(tmp_path, {"src/.gitignore": "/x\n!keep_pb2.py"})
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert found_in(tmp_path) == kept
+    assert found_in(tmp_path, tmp_path / "src") == ["src/keep_pb2.py"]
+    assert found_in(tmp_path, tmp_path / "build", tmp_path / "build/a.py") == ["build/a.py"]
+
+
+def test_a_missing_path_is_named(tmp_path):
+    with pytest.raises(BadInput, match="nowhere"):
+        find_sources([tmp_path / "nowhere"])
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        ("print 'old'", "line 1: Python 2"),
+        ("x = 1\ndef f(:", "line 2:"),
+        ("x = 'é'".encode("latin-1"), "not UTF-8"),
+        ("import torch".encode("utf-16"), "not UTF-8"),
+        ("x = " + "(" * 500, "too many nested"),
+        ("x = " + "not " * 50_000 + "y", "nested too deeply"),
+        ("#" * 10_000_001, "limit of 10 MB"),
+    ],
+    ids=range(7),
+)
+def test_an_unreadable_file_is_skipped_and_the_rest_are_read(tmp_path, content, reason):
+    write(tmp_path, {"bad.py": content, "good.py": "import torch"})
+    sources = find_sources([tmp_path])
+    reading = read_uses(sources.code, bool, sources.skipped)
+    assert [each.use.name for each in reading.occurrences] == ["torch"]
+    [skipped] = sources.skipped
+    assert skipped.path.endswith("bad.py")
+    assert reason in skipped.reason
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeff# é\r\nimport torch\r\n".encode(),
+        "# coding: latin-1 é\nimport torch".encode("latin-1"),
+        b"#\rimport torch\r",
+    ],
+)
+def test_a_file_is_read_as_python_reads_it(tmp_path, content):
+    write(tmp_path, {"é b.py": content})
+    [found] = read_uses(find_sources([tmp_path]).code, bool, []).occurrences
+    assert found.place.line == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line", "admitted"),
+    [
+        ("requirements.txt", "\ufefftorchvision\r\nTorch >= 1.13  # why\r\n", 2, "1.13.1 2.1.0"),
+        ("requirements/gpu.txt", "torch==1.7.1+cu110 \\\n  --hash=sha256:0", 1, "1.7.1"),
+        ("dev-requirements.txt", "-r base.txt\ntorch-scatter\ntorch", 3, " ".join(RELEASES)),
+        (
+            "pyproject.toml",
+            '[project]\nkeywords = ["torch"]\ndependencies = [\n"torch<1.5; os_name==\'nt\'"]',
+            4,
+            "1.4.0",
+        ),
+        ("pyproject.toml", '[tool.poetry.dependencies]\ntorch = "^1.7.1"', 2, "1.7.1 1.13.1"),
+        (
+            "pyproject.toml",
+            '[tool.poetry.dependencies]\ntorch = {version = "~1.7 || >=2"}',
+            2,
+            "1.7.0 1.7.1 2.1.0",
+        ),
+        ("setup.cfg", "[options]\ninstall_requires =\n  numpy\n  torch>=2", 4, "2.1.0"),
+        (
+            "setup.py",
+            "NEEDS = ['torch>=2']\nsetup(keywords=['torch'], install_requires=NEEDS + ['six'])",
+            1,
+            "2.1.0",
+        ),
+        ("environment.yml", "dependencies:\n- pytorch::pytorch=1.7", 2, "1.7.0 1.7.1"),
+        ("environment.yml", "dependencies:\n- pytorch=1.4.0=py3.7_cuda10.1_0", 2, "1.4.0"),
+        ("environment.yaml", "dependencies:\n- pytorch-cuda=11\n- pip:\n  - torch>2", 4, "2.1.0"),
+    ],
+)
+def test_declared_requirements(tmp_path, name, text, line, admitted):
+    write(tmp_path, {name: text})
+    [declared] = read_declared(find_sources([tmp_path]).declarations, [])
+    assert declared.place.line == line
+    assert list(filter(declared.admits, RELEASES)) == admitted.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("requirements.txt", "torch=1.4"),
+        ("requirements.txt", "torch".encode("utf-16")),
+        ("pyproject.toml", "[project"),
+        ("setup.cfg", "no section"),
+        ("environment.yml", "dependencies: ["),
+    ],
+)
+def test_a_broken_declaration_is_skipped(tmp_path, name, text):
+    write(tmp_path, {name: text})
+    skipped = []
+    assert read_declared(find_sources([tmp_path]).declarations, skipped) == []
+    assert [each.path for each in skipped] == [str(tmp_path / name)]
