@@ -5,9 +5,16 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
+import psutil
 import pytest
+
+from canitorch.backends.local import LocalBackend
+from canitorch.backends.protocol import Settings
+from canitorch.matrix.loading import load_matrix
+from canitorch.processes import Cancellation
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT.parent / "shared/reference"
@@ -41,7 +48,9 @@ def canitorch(*arguments, cwd=ROOT, expect=0, stdin=None, env=None):
 
 def write_case(project, name, body, **metadata):
     path = project / "cases" / f"test_{name}.py"
-    head = f'"""About {name}\n\nIts cause.\n"""\nimport pytest\nimport torch\n\nCASE = {metadata!r}\n'
+    head = (
+        f'"""About {name}\n\nIts cause.\n"""\nimport pytest\nimport torch\n\nCASE = {metadata!r}\n'
+    )
     path.write_text(head + textwrap.dedent(body))
     return path
 
@@ -61,3 +70,25 @@ def snapshot(folder):
     """The bytes of every file, to show that nothing changed."""
     files = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"]
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
+def environment_python(release):
+    """The interpreter of a cell's cached environment, which has torch and no canitorch."""
+    backend = LocalBackend(Settings(), Cancellation())
+    with backend.start(load_matrix(ROOT / "matrix.yaml").cell(release, "cpu")) as session:
+        return session.python
+
+
+def wait_for(condition, seconds=600):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -55,7 +55,7 @@ CASE = {
 def need(device):
     try:
         torch.zeros(1, device=device)
-    except (AssertionError, RuntimeError):
+    except (AssertionError, RuntimeError, TypeError):
         pytest.skip("needs the {} device".format(device))
 
 

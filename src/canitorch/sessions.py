@@ -13,6 +13,7 @@ from canitorch.matrix.model import Cell
 from canitorch.matrix.selectors import STANDARD_PROFILES, select_releases
 from canitorch.processes import Cancellation
 from canitorch.project import MATRIX_FILE
+from canitorch.service.sessions import register_service_sessions
 
 __all__ = ["register"]
 
@@ -22,8 +23,8 @@ _PREFIXES: dict[BackendName, str] = {"local": "", "docker": "docker-"}
 def register() -> None:
     """Call this from a noxfile.py that lies beside matrix.yaml.
 
-    It adds a session for each profile and each cell, on both backends, and one for the report.
-    They always measure afresh. Arguments after `--` go to the command.
+    It adds a session for each profile and each cell, on both backends, which always measure
+    afresh, and those of the report and the scheduled job. Arguments after `--` go to the command.
     """
     try:
         matrix = load_matrix(Path(MATRIX_FILE))
@@ -33,6 +34,7 @@ def register() -> None:
     names = {**STANDARD_PROFILES, **matrix.profiles}
     profiles = {name: select_releases(matrix, name).names for name in names}
     nox.session(_report, name="report", python=False, default=False)
+    register_service_sessions()
     for backend in _PREFIXES:
         for profile in profiles:
             _register_profile(profile, backend)

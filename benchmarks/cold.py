@@ -1,0 +1,41 @@
+"""The quick profile from an empty cache, against plain nox with uv."""
+
+import shutil
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from measuring import FOUNDING, JOBS, MATRIX, canitorch, python_of, report, scratch_project, timed
+
+from canitorch.matrix.selectors import select_releases
+
+PLAIN_NOXFILE = """
+import nox
+
+for release, (python, pins) in {cells!r}.items():
+    @nox.session(name=release, python=python, venv_backend="uv")
+    def cell(session, release=release, pins=pins):
+        session.install(f"torch=={{release}}", *pins)
+        session.run("pytest", "-q", "cases", success_codes=[0, 1])
+"""
+
+
+def cold():
+    """Plain nox is handed its interpreters for free, and runs as many sessions at once."""
+    releases = select_releases(MATRIX, "quick").names[::-1]
+    cells = {
+        release: (str(python_of(release).resolve()), MATRIX.cell(release, "cpu").pins)
+        for release in releases
+    }
+    with scratch_project(FOUNDING) as project:
+        ours = canitorch("run", cwd=project, variables={"CANITORCH_CACHE": str(project / "cache")})
+        shutil.rmtree(project / "cache")
+        (project / "noxfile.py").write_text(PLAIN_NOXFILE.format(cells=cells))
+        variables = {"UV_CACHE_DIR": str(project / "uv")}
+        commands = [[sys.executable, "-m", "nox", "-s", release] for release in releases]
+        started = time.perf_counter()
+        with ThreadPoolExecutor(JOBS) as pool:
+            list(pool.map(lambda each: timed(each, cwd=project, variables=variables), commands))
+        plain = time.perf_counter() - started
+    figures = f"{ours / plain:.2f} x plain nox with uv ({ours:.0f} s against {plain:.0f} s)"
+    report("cold quick", figures, ours <= plain)

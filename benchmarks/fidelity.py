@@ -1,0 +1,94 @@
+"""Whether slimming or forking changes any observation."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+from measuring import (
+    JOBS,
+    SCRIPTS,
+    VARIABLES,
+    canitorch,
+    python_of,
+    report,
+    scratch_project,
+    write_check,
+    write_scripts_as_cases,
+)
+
+from canitorch.probe.facts import cell_variables
+from canitorch.probe.messages import normalise
+from canitorch.results.status import message_of
+from canitorch.results.store import Store
+
+RELEASES = ["1.0.0", "1.7.0", "2.1.0", "2.16.0"]
+COMPILE = """import torch
+print(torch.compile(lambda x: (x * 2).relu() + 1)(torch.tensor([-1.0, 2.0])).tolist())
+"""
+TRAPS = {
+    "trap_attribute": "import torch\ntorch.utils.checkpoint\n",
+    "trap_before_optimizer": (
+        "import torch\nprint(hasattr(torch.utils, 'checkpoint'))\n"
+        "torch.optim.SGD([torch.ones(1, requires_grad=True)], 1)\n"
+        "print(hasattr(torch.utils, 'checkpoint'))\n"
+    ),
+}
+
+
+def fidelity():
+    """Each stock install is built in a cache of its own, and deleted before the next."""
+    for release in RELEASES:
+        with scratch_project() as project:
+            write_scripts_as_cases(project)
+            write_check(project, "compile", COMPILE, timeout=600)
+            for name, code in TRAPS.items():
+                write_check(project, name, code)
+            slim = observe(project, release, "slim")
+            cache = {"CANITORCH_CACHE": str(project / "cache")}
+            stock = observe(project, release, "stock", "--stock", variables=cache)
+        differing = [name for name in slim if slim[name] != stock[name]]
+        compiled = message_of(slim["compile"][0]) or slim["compile"][0].output
+        figures = f"{len(slim) - len(differing)} of {len(slim)} the same {differing or ''}"
+        report(f"{release} slim against stock", f"{figures}; compile: {compiled}", not differing)
+        compare_with_fresh_processes(release, slim)
+
+
+def observe(project, release, store, *options, variables=None):
+    run = ["run", f"--torch={release}", "--no-report", f"--results={store}", *options]
+    canitorch(*run, cwd=project, variables=variables, codes=(0, 1))
+    (measurement,) = Store(project / store).read()[f"{release}-cpu"].measurements
+    return {
+        key.partition("::")[0]: records[0].observations
+        for key, records in measurement.checks.items()
+    }
+
+
+def compare_with_fresh_processes(release, forked):
+    scripts = {path.stem: path.read_text() for path in SCRIPTS.glob("*.py")}
+    scripts |= {name.replace("_", "-"): code for name, code in TRAPS.items()}
+    python = python_of(release)
+
+    def agrees(name):
+        variables = {**VARIABLES, **cell_variables("cpu")}
+        command = [python, "-W", "always", "-c", scripts[name]]
+        fresh = subprocess.run(command, env=variables, cwd=os.sep, capture_output=True, text=True)
+        seen = forked[name][0]
+        if fresh.returncode < 0 or seen.outcome == "killed":
+            return fresh.returncode < 0 and seen.outcome == "killed"
+        said = [seen.message, *(warning.message for warning in seen.warnings)]
+        return (
+            (fresh.returncode == 0) == (seen.outcome == "passed")
+            and seen.output.startswith(normalise(fresh.stdout))
+            and all(
+                each.partition("\n")[0][:60] in normalise(fresh.stderr[-1900:]) + fresh.stderr
+                for each in said
+            )
+        )
+
+    with ThreadPoolExecutor(JOBS) as pool:
+        differing = [
+            name for name, same in zip(scripts, pool.map(agrees, scripts), strict=True) if not same
+        ]
+    trap = message_of(forked["trap-attribute"][0]) or "no error"
+    figures = f"{len(scripts) - len(differing)} of {len(scripts)} the same {differing or ''}"
+    report(f"{release} forked against fresh", f"{figures}; lazy import: {trap}", not differing)

@@ -1,0 +1,41 @@
+"""Runs the named benchmarks, or all. They need a machine that is doing nothing else."""
+
+import argparse
+import runpy
+import sys
+from pathlib import Path
+
+import cold
+import fidelity
+import warm
+
+HERE = Path(__file__).parent
+
+
+def script(name):
+    def run():
+        sys.argv = [name]
+        runpy.run_path(str(HERE / name), run_name="__main__")
+
+    return run
+
+
+BENCHMARKS = {
+    "disk": warm.disk,
+    "floor": warm.floor,
+    "forked": warm.forked,
+    "idle": warm.idle,
+    "cold": cold.cold,
+    "fidelity": fidelity.fidelity,
+    "why": script("why_speed.py"),
+    "check": script("check_speed.py"),
+    "site": script("site_speed.py"),
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("names", nargs="*", help=", ".join(BENCHMARKS))
+names = parser.parse_args().names or list(BENCHMARKS)
+if unknown := set(names) - set(BENCHMARKS):
+    parser.error(f"no benchmark is named {min(unknown)}")
+for name in names:
+    BENCHMARKS[name]()

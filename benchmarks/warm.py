@@ -1,0 +1,124 @@
+"""Runs in environments that are already cached."""
+
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+from measuring import (
+    FOUNDING,
+    JOBS,
+    RELEASES,
+    ROOT,
+    VARIABLES,
+    canitorch,
+    python_of,
+    report,
+    scratch_project,
+    timed,
+    write_scripts_as_cases,
+)
+
+from canitorch.envs.cache import Cache
+from canitorch.envs.settings import cache_folder
+from canitorch.probe.facts import cell_variables
+from canitorch.processes import Cancellation
+
+FORKED_RELEASES = ["1.4.0", "1.13.1", "2.16.0"]
+PLAIN_NOXFILE = """
+import nox
+
+@nox.session(python=False)
+@nox.parametrize("python", {pythons!r})
+def forked(session, python):
+    session.run(python[0], "-m", "pytest", "--forked", "-q", "cases", env=python[1], success_codes=[0, 1])
+"""
+
+
+def import_floor():
+    pythons = [python_of(release) for release in reversed(RELEASES)]
+    started = time.perf_counter()
+    with ThreadPoolExecutor(JOBS) as pool:
+        commands = [[python, "-c", "import torch"] for python in pythons]
+        list(pool.map(lambda command: timed(command, variables=cell_variables("cpu")), commands))
+    return time.perf_counter() - started
+
+
+def floor():
+    """The five founding cases, and one script, against a bare import on every release."""
+    with scratch_project(FOUNDING) as project:
+        # From the committed results, so that the failures are known ones, as in any later run.
+        merge = [sys.executable, "-m", "canitorch", "merge", ROOT / "reports/results"]
+        timed(merge, cwd=project)
+        before = import_floor()
+        cases = canitorch("run", "--force", "--torch=all", "--no-report", cwd=project)
+        script = "import torch; print((torch.ones(2) + 1).tolist())"
+        tried = canitorch("try", "-c", script, "--torch=all", cwd=project)
+        seconds = (before + import_floor()) / 2
+    for name, took, target in (("five cases", cases, 1.6), ("one script", tried, 1.3)):
+        figures = f"{took / seconds:.2f} x the floor ({took:.1f} s against {seconds:.1f} s)"
+        report(f"{name} on {len(RELEASES)} releases", figures, took <= target * seconds)
+
+
+def forked():
+    """The reference scripts as checks, against plain nox with pytest --forked. One job each."""
+    with scratch_project() as project:
+        write_scripts_as_cases(project)
+        (project / "conftest.py").write_text("import torch\n")
+        pythons = []
+        for release in FORKED_RELEASES:
+            python, plugins = python_of(release), project / f"plugins-{release}"
+            install = [
+                sys.executable,
+                "-m",
+                "uv",
+                "pip",
+                "install",
+                "--python",
+                python,
+                "--no-deps",
+            ]
+            timed([*install, "--target", plugins, "pytest-forked", "py"])
+            pythons.append((str(python), {"PYTHONPATH": str(plugins), **cell_variables("cpu")}))
+        (project / "noxfile.py").write_text(PLAIN_NOXFILE.format(pythons=pythons))
+        run = ["run", "--force", "--no-report", "--torch", ",".join(FORKED_RELEASES)]
+        for _ in range(2):  # the first round warms both
+            plain = timed([sys.executable, "-m", "nox"], cwd=project)
+            ours = canitorch(*run, jobs=1, cwd=project)
+    figures = f"{plain / ours:.2f} x faster ({ours:.1f} s against {plain:.1f} s)"
+    report("reference scripts against pytest --forked", figures, plain >= 2 * ours)
+
+
+def idle():
+    """The whole catalogue on every release, with nothing to do."""
+    command = [sys.executable, "-m", "canitorch", "run", "--torch=all", "--json"]
+    timed(command, cwd=ROOT)  # renders the site, if that is out of date
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(
+        command, cwd=ROOT, env=VARIABLES, stdout=-1, stderr=subprocess.DEVNULL
+    ) as run:
+        while run.poll() is None:
+            peak = max(peak, run.memory_info().rss)
+            time.sleep(0.01)
+        took, document = time.perf_counter() - started, json.load(run.stdout)
+    figures = f"{took:.2f} s and {peak / 1e6:.0f} MB, reusing {document['reused']:,} checks"
+    report("nothing to do", figures, took < 2 and peak < 300e6 and not document["ran"])
+
+
+def disk():
+    """By du, so that holes and shared files count as they do on the disk."""
+
+    def size(*folders):
+        listing = subprocess.check_output(["du", "-sB1", *folders], text=True)
+        return sum(int(line.split()[0]) for line in listing.splitlines())
+
+    cache = Cache(cache_folder(), 0, Cancellation())
+    environments = {release: python_of(release).parents[1] for release in RELEASES}
+    largest, release = max((size(folder), release) for release, folder in environments.items())
+    total = size(*environments.values(), *cache.path("").glob("python-*"), cache.downloads)
+    figures = (
+        f"{total / 1e9:.1f} GB for {len(RELEASES)}; at most {largest / 1e9:.2f} GB ({release})"
+    )
+    report("disk", figures, total <= 42e9 and largest <= 1e9)

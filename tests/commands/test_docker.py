@@ -1,0 +1,199 @@
+"""Real containers, on the engine that DOCKER_HOST names."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+
+import docker
+import pytest
+from founding import founding_project
+from loopback_index import loopback_index
+from support import COMMAND, OLD, canitorch, shown, snapshot, wait_for, write_case
+
+from canitorch.backends.docker.archives import tar_of
+from canitorch.backends.docker.engine import ROLE_LABEL, unreachable
+from canitorch.envs.settings import cache_folder
+
+needs_engine = pytest.mark.skipif("DOCKER_HOST" not in os.environ, reason="DOCKER_HOST is not set")
+RUN = ["run", "--backend=docker", f"--torch={OLD}", "--device=cpu", "--no-report"]
+SECRET = "s3cret-token"
+
+CONFINED = """
+import errno, os, socket
+
+def test_no_network():
+    assert os.listdir("/sys/class/net").count("eth0") == 0
+    with pytest.raises(OSError):
+        socket.create_connection(("127.0.0.1", {port}), timeout=2)
+
+def test_nothing_is_written():
+    for folder in ("/", "/opt/cell", "/job", "/job/files", "/etc"):
+        with pytest.raises(OSError) as caught:
+            open(folder + "/intruder", "w")
+        assert caught.value.errno in (errno.EROFS, errno.EACCES)
+    os.makedirs({host_folder!r}, exist_ok=True)
+    open({host_folder!r} + "/intruder", "w").close()
+
+def test_no_privilege():
+    status = open("/proc/self/status").read()
+    assert os.getuid() == 65534
+    assert "CapBnd:\\t0000000000000000" in status and "NoNewPrivs:\\t1" in status
+
+def test_data_loader_workers():
+    batches = torch.utils.data.DataLoader([torch.ones(30_000_000)], num_workers=1)
+    assert len(list(batches)) == 1
+"""
+
+
+@pytest.fixture(autouse=True)
+def base_image(monkeypatch):
+    if "BASE_IMAGE" in os.environ:
+        monkeypatch.setenv("CANITORCH_BASE_IMAGE", os.environ["BASE_IMAGE"])
+
+
+@pytest.fixture
+def engine():
+    client = docker.from_env(timeout=600)
+    yield client
+    assert not our_containers(client)
+
+
+def our_containers(client):
+    return client.api.containers(all=True, filters={"label": f"{ROLE_LABEL}=probe"})
+
+
+def observations(store):
+    (measurement,) = json.loads((store / f"{OLD}-cpu.json").read_text())["measurements"]
+    checks = measurement["checks"].items()
+    return measurement["setup"], {key: records[0]["observations"] for key, records in checks}
+
+
+@needs_engine
+def test_a_container_observes_what_the_local_backend_does(project, engine):
+    founding_project(project)
+    canitorch(*RUN, "--results=docker", cwd=project)
+    canitorch(*RUN, "--backend=local", "--results=local", cwd=project)
+    assert observations(project / "docker") == observations(project / "local")
+    result = shown(project, "--results=docker")["test_lt_into_byte", f"{OLD}-cpu"]
+    assert (result["status"], result["provenance"]["backend"]) == ("wrong", "docker")
+
+
+@needs_engine
+def test_a_check_is_confined_and_a_new_case_builds_nothing(project, engine, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as on_host:
+        body = CONFINED.format(port=on_host.getsockname()[1], host_folder=str(tmp_path))
+        write_case(project, "confined", "import torch.utils.data\n" + body)
+        canitorch(*RUN, cwd=project)
+    assert not (tmp_path / "intruder").exists()
+    write_case(project, "new", "def test_a(): pass")
+    assert "To download" not in canitorch(*RUN, cwd=project).stderr
+    statuses = [
+        each["status"] for (_, cell), each in shown(project).items() if cell == f"{OLD}-cpu"
+    ]
+    assert statuses == ["ok"] * 5
+
+
+@needs_engine
+def test_a_hang_and_a_lack_of_memory(project, engine):
+    write_case(project, "hang", "def test_a():\n    while True: pass", timeout=1)
+    write_case(project, "memory", "def test_b(): torch.ones(500_000_000)")
+    done = canitorch(*RUN, cwd=project, env={"CANITORCH_CONTAINER_MEMORY": "600m"}, expect=3)
+    assert "memory::test_b: killed for lack of memory" in done.stderr
+    results = shown(project)
+    assert [results[name, f"{OLD}-cpu"]["status"] for name in ("test_a", "test_b")] == [
+        "timeout",
+        "not-run",
+    ]
+    done = canitorch(*RUN, cwd=project, env={"CANITORCH_CONTAINER_MEMORY": "16m"}, expect=3)
+    assert "the container was killed for lack of memory, at 16m" in done.stderr
+
+
+@needs_engine
+def test_ctrl_c_leaves_no_container(project, engine):
+    write_case(project, "hang", "def test_a(): __import__('time').sleep(600)", timeout=600)
+    volumes = len(engine.volumes.list())
+    with subprocess.Popen([*COMMAND, *RUN], cwd=project) as command:
+        wait_for(lambda: any(each["State"] == "running" for each in our_containers(engine)))
+        command.send_signal(signal.SIGINT)
+        assert command.wait(60) == 130
+    assert len(engine.volumes.list()) == volumes
+
+
+@needs_engine
+def test_try_with_an_extra_package(project, engine):
+    script = "import six, torch; print(six.__version__, torch.__version__)"
+    options = ["--backend=docker", f"--torch={OLD}", "--with=six==1.15.0", "--json"]
+    (group,) = canitorch("try", "-c", script, *options, cwd=project).json["groups"]
+    assert group["stdout"].strip() == f"1.15.0 {OLD}"
+
+
+@needs_engine
+def test_a_failed_build_gives_its_cause_and_leaves_no_credential(project, engine):
+    write_case(project, "bug", "def test_a(): pass")
+    with loopback_index({}) as index:
+        variables = {
+            "UV_DEFAULT_INDEX": index.address.replace("//", f"//me:{SECRET}@"),
+            "CANITORCH_BUILD_NETWORK": "host",
+        }
+        done = canitorch(*RUN, "--torch=1.4.0", "--stock", cwd=project, env=variables, expect=3)
+    assert index.requests
+    assert "environment broken: ERROR: No matching distribution found" in done.stderr
+    assert SECRET not in done.stderr
+    assert SECRET not in json.dumps([image.attrs for image in engine.images.list(all=True)])
+
+
+@needs_engine
+def test_the_final_image_knows_no_build_setting(project, engine):
+    write_case(project, "bug", "def test_a(): pass")
+    canitorch(*RUN, cwd=project)
+    for image in engine.images.list("canitorch/cell"):
+        assert "INDEX" not in json.dumps([image.history(), image.attrs["Config"]])
+
+
+@needs_engine
+def test_a_missing_base_image(project, engine):
+    write_case(project, "bug", "def test_a(): pass")
+    with loopback_index({}) as registry:
+        base = f"127.0.0.1:{registry.server_port}/missing:1"
+        done = canitorch(*RUN, f"--base-image={base}", cwd=project, expect=3)
+    assert f"the base image {base} is missing" in done.stderr
+    assert "--base-image" in done.stderr
+
+
+@needs_engine
+def test_the_cache_covers_our_images_and_only_ours(engine):
+    def listed(*arguments):
+        done = canitorch("cache", *arguments, "--backend=docker", "--json")
+        return {entry["name"]: entry["size"] for entry in done.json["docker"]["entries"]}
+
+    ours, theirs = "canitorch/cell:test-oldest", "somebody/built-on-ours:1"
+    for tag in (ours, theirs):
+        repository, name = tag.split(":")
+        content, label = tar_of({"name": tag.encode()}), [f"LABEL {ROLE_LABEL}=cell"]
+        engine.api.import_image_from_data(content, repository, name, changes=label)
+    stamp = cache_folder() / "images/test-oldest"
+    stamp.parent.mkdir(parents=True, exist_ok=True)
+    stamp.touch()
+    os.utime(stamp, (0, 0))
+    try:
+        before = listed()
+        assert theirs not in before
+        after = listed("prune", f"--budget={(sum(before.values()) - 1) / 1e6:.6f}MB")
+        assert set(before) - set(after) == {ours}
+    finally:
+        engine.images.remove(theirs)
+
+
+def test_no_engine(project, tmp_path):
+    write_case(project, "bug", "def test_a(): pass")
+    before = snapshot(project)
+    done = canitorch(*RUN, cwd=project, env={"DOCKER_HOST": f"unix://{tmp_path}/none"}, expect=3)
+    assert "no Docker engine answers" in done.stderr
+    assert snapshot(project) == before
+
+
+def test_no_permission():
+    said = "Error while fetching server API version: PermissionError(13, 'Permission denied')"
+    assert "Join the docker group" in str(unreachable(said, "the default socket"))

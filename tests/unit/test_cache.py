@@ -1,0 +1,113 @@
+import shutil
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from canitorch.envs.cache import DISK_RESERVE, Cache, Need
+from canitorch.envs.recipe import Recipe
+from canitorch.envs.settings import cache_budget
+from canitorch.errors import BadInput, CouldNotRun
+from canitorch.processes import Cancellation
+
+SIZE = 100_000
+
+
+@pytest.fixture
+def cache(tmp_path):
+    return Cache(tmp_path, 3.5 * SIZE, Cancellation())
+
+
+def need(name, built=None, size=SIZE):
+    def build(folder):
+        (folder / "content").write_bytes(b"x" * SIZE)
+        time.sleep(0.02)
+        if built is not None:
+            built.append(name)
+
+    return Need(name, build, size, size)
+
+
+def use(cache, *names, built=None):
+    for name in names:
+        with cache.use(need(name, built)) as folder:
+            assert (folder / "content").stat().st_size == SIZE
+            time.sleep(0.02)
+
+
+def names(cache):
+    return [entry.name for entry in cache.entries()]
+
+
+def test_the_least_recently_used_goes_first(cache):
+    use(cache, "a", "b", "c", "a", "d")
+    assert names(cache) == ["c", "a", "d"]
+
+
+def test_one_in_use_never_goes(cache):
+    with cache.use(need("held")):
+        use(cache, "a", "b", "c")
+        assert names(cache) == ["held", "b", "c"]
+        cache.prune(0)
+        assert names(cache) == ["held"]
+
+
+def test_more_cells_than_fit_wait_their_turn(cache):
+    sizes, done = [], threading.Event()
+
+    def watch():
+        while not done.wait(0.01):
+            sizes.append(len(list(cache.path("").glob("*/content"))))
+
+    with ThreadPoolExecutor(7) as pool:
+        pool.submit(watch)
+        try:
+            list(pool.map(lambda name: use(cache, name), "abcdefgh"))
+        finally:
+            done.set()
+    assert max(sizes) == 3
+
+
+def test_two_that_want_one_build_it_once(cache):
+    built = []
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: use(cache, "a", built=built), range(4)))
+    assert built == ["a"]
+
+
+def test_a_half_built_entry_is_built_afresh(cache):
+    cache.path("a").mkdir(parents=True)
+    (cache.path("a") / "debris").touch()
+    use(cache, "a")
+    assert not (cache.path("a") / "debris").exists()
+
+
+def test_what_can_never_fit_evicts_nothing(cache):
+    use(cache, "a")
+    with pytest.raises(CouldNotRun, match="Raise --budget"), cache.use(need("big", size=4 * SIZE)):
+        pass
+    assert names(cache) == ["a"]
+
+
+def test_the_end_of_the_disk_stays_free(tmp_path):
+    size = shutil.disk_usage(tmp_path).free - DISK_RESERVE / 2
+    unlimited = Cache(tmp_path, 1e18, Cancellation())
+    with pytest.raises(CouldNotRun, match="disk is too full"), unlimited.use(need("a", size=size)):
+        pass
+
+
+def test_new_pins_are_another_environment():
+    recipes = [Recipe("1.5.1", "3.7", pins, "slim") for pins in (("pytest",), ("pytest<7",))]
+    assert recipes[0].name != recipes[1].name
+
+
+def test_budgets():
+    assert [cache_budget(each) for each in ("10", "10GB", "1.5 g", "500MB")] == [
+        1e10,
+        1e10,
+        1.5e9,
+        5e8,
+    ]
+    with pytest.raises(BadInput, match="Write it like 10GB"):
+        cache_budget("10,5")

@@ -1,0 +1,160 @@
+import json
+from concurrent.futures import ProcessPoolExecutor
+
+import jsonschema
+import pytest
+from support import ROOT, snapshot, write_case
+
+from canitorch.catalog.reading import read_case
+from canitorch.errors import BadInput
+from canitorch.results.combining import Run
+from canitorch.results.encoding import schema
+from canitorch.results.model import Observation, Provenance, Setup
+from canitorch.results.status import judge
+from canitorch.results.store import Store
+from canitorch.results.table import Table
+
+PASSED = Observation(outcome="passed")
+WARNED = Observation(outcome="passed", warnings=[{"category": "UserWarning", "message": "old"}])
+KNOWN = Observation(outcome="raised", exception="RuntimeError", message="boom", raised_by="torch")
+WRONG = Observation(outcome="raised", exception="AssertionError", message="0", raised_by="check")
+KILLED = Observation(outcome="killed", signal="SIGABRT")
+HUNG = Observation(outcome="timed-out")
+OWN = Setup(source="index", build="1.5.1", python="3.7", pins=("numpy<2", "pytest", "setuptools"))
+OTHER = Setup(source="existing", build="1.5.1+cpu", python="3.8")
+
+
+@pytest.fixture
+def case(project):
+    return read_case(write_case(project, "bug", "def test_it(): pass", signatures=["boom"]))
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "results")
+
+
+def run_of(case, *seen, setup=OWN, cpu="one", day=1, key="bug::test_it"):
+    provenance = Provenance(backend="local", variant="slim", cpu=cpu, threads=2)
+    checks = {key: (case.checks[0].code, seen)}
+    return Run("1.5.1", "cpu", setup, provenance, f"2026-01-{day:02}T00:00:00Z", checks)
+
+
+def result(matrix, case, store):
+    return Table(matrix, [case], store.read()).result(case, case.checks[0], "1.5.1", "cpu")
+
+
+@pytest.mark.parametrize(
+    ("seen", "status", "unexpected"),
+    [
+        ([PASSED], "ok", False),
+        ([WARNED], "warns", False),
+        ([KNOWN], "error", False),
+        ([WRONG], "wrong", True),
+        ([KILLED], "crash", True),
+        ([HUNG], "timeout", True),
+        ([HUNG, KILLED], "crash", True),
+        ([PASSED, KNOWN], "flaky", False),
+        ([Observation(outcome="skipped", message="needs x")], "absent", False),
+    ],
+)
+def test_statuses(case, seen, status, unexpected):
+    verdict = judge(seen, case)
+    assert (verdict.status, verdict.unexpected) == (status, unexpected)
+
+
+def test_seeing_the_same_again_changes_no_byte(case, store):
+    store.record(run_of(case, KILLED))
+    before = snapshot(store.folder)
+    again = Observation(outcome="killed", signal="SIGSEGV", output="other last words")
+    store.record(run_of(case, again, cpu="another", day=2))
+    assert snapshot(store.folder) == before
+
+
+def test_each_change_is_kept_as_a_transition(matrix, case, store):
+    for seen in (PASSED, KNOWN, PASSED):  # all within one second
+        store.record(run_of(case, seen))
+    transitions = Table(matrix, [case], store.read()).transitions()
+    assert [(t.before.status, t.after.status) for t in transitions] == [
+        ("ok", "error"),
+        ("error", "ok"),
+    ]
+    assert result(matrix, case, store).verdict.status == "ok"
+
+
+def test_one_lucky_pass_does_not_end_flakiness(matrix, case, store):
+    store.record(run_of(case, KNOWN, PASSED))
+    store.record(run_of(case, PASSED, day=2))
+    assert result(matrix, case, store).verdict.status == "flaky"
+
+
+def test_another_setup_adds_and_the_matrix_setup_is_shown(matrix, case, store):
+    store.record(run_of(case, KNOWN))
+    store.record(run_of(case, PASSED, setup=OTHER, day=2))
+    shown = result(matrix, case, store)
+    assert shown.verdict.status == "error"
+    assert [each.setup for each in shown.disagreeing] == [OTHER]
+
+
+def test_only_a_machine_itself_withdraws_its_side_of_a_disagreement(matrix, case, store, tmp_path):
+    elsewhere = Store(tmp_path / "elsewhere")
+    store.record(run_of(case, PASSED))
+    elsewhere.record(run_of(case, KNOWN, cpu="two", day=2))
+    store.merge(list(elsewhere.read().values()))
+    store.record(run_of(case, PASSED, day=3))
+    assert result(matrix, case, store).disagreeing
+    store.record(run_of(case, PASSED, cpu="two", day=4))
+    assert not result(matrix, case, store).disagreeing
+
+
+def test_an_edited_check_is_not_run(matrix, project, case, store):
+    store.record(run_of(case, PASSED))
+    edited = read_case(write_case(project, "bug", "def test_it(): assert 0"))
+    verdict = result(matrix, edited, store).verdict
+    assert (verdict.status, verdict.reason) == ("not-run", "case edited since it was measured")
+
+
+def test_a_store_beneath_is_read_and_never_written(matrix, case, store, tmp_path):
+    store.record(run_of(case, PASSED))
+    before, layered = snapshot(store.folder), Store(tmp_path / "own", [store.folder])
+    layered.record(run_of(case, KNOWN, day=2))
+    shown = result(matrix, case, layered)
+    assert (shown.verdict.status, shown.disagreeing) == ("error", [])
+    assert snapshot(store.folder) == before
+
+
+def test_writers_in_several_processes_lose_nothing(case, store):
+    runs = [run_of(case, PASSED, key=f"bug::test_{number}") for number in range(40)]
+    with ProcessPoolExecutor(4) as pool:
+        list(pool.map(store.record, runs))
+    assert len(store.read()["1.5.1-cpu"].measurements[0].checks) == 40
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:200], "is cut short or malformed"),
+        (lambda text: "", "is cut short or malformed"),
+        (lambda text: "[" * 100_000, "is cut short or malformed"),
+        (lambda text: text.replace('"passed"', '"fine"'), "is cut short or malformed"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "format 2, from a newer"),
+        (lambda text: text.replace('"torch": "1.5.1"', '"torch": "1.6.0"'), "results of 1.6.0"),
+        (lambda text: text.replace("2026-01", "2026-13"), "is no date"),
+    ],
+)
+def test_a_damaged_file_is_named_and_left(case, store, damage, message):
+    store.record(run_of(case, PASSED))
+    path = store.folder / "1.5.1-cpu.json"
+    path.write_text(damage(path.read_text()))
+    before = snapshot(store.folder)
+    for action in (store.read, lambda: store.record(run_of(case, KNOWN))):
+        with pytest.raises(BadInput, match=rf"1\.5\.1-cpu\.json.*{message}"):
+            action()
+    assert snapshot(store.folder) == before
+
+
+def test_the_published_schema_is_current_and_fits_the_files():
+    published = (ROOT / "docs/results.schema.json").read_text()
+    assert published == schema()
+    cell = json.loads((ROOT / "reports/results/1.5.1-cpu.json").read_text())
+    jsonschema.validate(cell, json.loads(published))
