@@ -7,7 +7,7 @@ from functools import cached_property
 from canitorch.catalog.model import Case, Check, Reported
 from canitorch.matrix.model import Device, Matrix
 from canitorch.results.model import CellResults, Provenance, Record, Setup, check_key
-from canitorch.results.status import WORST_FIRST, Status, Verdict, judge, not_run
+from canitorch.results.status import FAILING, WORST_FIRST, Status, Verdict, judge, not_run
 
 NEVER_MEASURED = "never measured"
 NO_GPU_YET = "never measured: no GPU has run it"
@@ -97,7 +97,7 @@ class Table:
         verdicts = [self.result(case, check, torch, device).verdict for check in runnable]
         worst = min(verdicts, key=lambda each: WORST_FIRST.index(each.status))
         gaps = [each for each in verdicts if each.status is Status.NOT_RUN]
-        return gaps[0] if gaps and worst.status in (Status.OK, Status.ABSENT) else worst
+        return gaps[0] if gaps and worst.status not in FAILING else worst
 
     def reported(self, case: Case, torch: str, device: Device) -> list[Reported]:
         return [
