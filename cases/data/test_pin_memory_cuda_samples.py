@@ -1,0 +1,64 @@
+"""pin_memory with samples that are already on the GPU
+
+Pinning locks host memory so that a later copy to the GPU is faster, and applies only to CPU
+tensors. A DataLoader with pin_memory=True tries it on every batch, and fails when the dataset or
+its collate function has already moved the data.
+"""
+
+import pytest
+import torch
+from torch.utils.data import DataLoader
+
+CASE = {
+    "sources": [
+        "https://github.com/DavidWBressler/GCNN/issues/2",
+        "https://github.com/hako-mikan/sd-webui-traintrain/issues/20",
+    ],
+    "change": ("misuse"),
+    "tags": ["cuda", "device-mismatch"],
+    "keywords": ["pin_memory error", "dataset returns cuda tensors"],
+    "signatures": ["cannot pin 'torch.cuda.*Tensor' only"],
+    "reported": [
+        {
+            "torch": ["2.1.2"],
+            "device": ("cuda"),
+            "check": ("test_pin_cuda_batch"),
+            "status": ("error"),
+            "message": (
+                "RuntimeError: cannot pin 'torch.cuda.FloatTensor' only dense CPU tensors can"
+                " be pinned"
+            ),
+            "note": ("The thread names no release; its traceback fits this one."),
+        }
+    ],
+}
+
+
+def need_gpu():
+    if not torch.cuda.is_available():
+        pytest.skip("needs a CUDA device")
+
+
+def samples(device):
+    return [torch.tensor([1.0], device=device), torch.tensor([2.0], device=device)]
+
+
+def test_pin_cuda_batch(device="cuda"):
+    """Load CUDA samples with pin_memory=True."""
+    need_gpu()
+    (batch,) = DataLoader(samples(device), batch_size=2, pin_memory=True)
+    assert batch.tolist() == [[1.0], [2.0]]
+
+
+def test_workaround_no_pinning(device="cuda"):
+    """Turn pin_memory off."""
+    need_gpu()
+    (batch,) = DataLoader(samples(device), batch_size=2, pin_memory=False)
+    assert batch.tolist() == [[1.0], [2.0]]
+
+
+def test_workaround_move_in_loop(device="cuda"):
+    """Keep the dataset on the CPU, and move each batch in the training loop."""
+    need_gpu()
+    (batch,) = DataLoader(samples("cpu"), batch_size=2, pin_memory=True)
+    assert batch.to(device, non_blocking=True).tolist() == [[1.0], [2.0]]

@@ -1,0 +1,53 @@
+"""DataLoader skips the __getitem__ of a Subset subclass
+
+Subset gained __getitems__, which fetches a whole batch straight from the underlying dataset, and
+DataLoader prefers it. A subclass that applies a transform in __getitem__ still works when indexed
+by hand, while training silently gets the raw samples. The newest releases refuse such a subclass
+instead.
+"""
+
+from torch.utils.data import DataLoader
+
+CASE = {
+    "sources": [
+        "https://github.com/pytorch/pytorch/issues/163184",
+        "https://github.com/pytorch/pytorch/pull/163961",
+    ],
+    "change": ("bug"),
+    "tags": ["silent", "subclass"],
+    "keywords": [
+        "subset transform not applied",
+        "getitem never called by dataloader",
+        "augmentation ignored",
+    ],
+    "signatures": ["assert [1, 3] == [10, 30]", "overrides __getitem__ but not __getitems__"],
+}
+
+
+def scaled_subset():
+    from torch.utils.data.dataset import Subset
+
+    class Scaled(Subset):
+        def __getitem__(self, index):
+            return 10 * self.dataset[self.indices[index]]
+
+    return Scaled
+
+
+def first_batch(subset_class):
+    return next(iter(DataLoader(subset_class([1, 2, 3], [0, 2]), batch_size=2))).tolist()
+
+
+def test_override_getitem():
+    """Override only __getitem__."""
+    assert first_batch(scaled_subset()) == [10, 30]
+
+
+def test_workaround_override_both():
+    """Override __getitems__ too."""
+
+    class Batched(scaled_subset()):
+        def __getitems__(self, indices):
+            return [self[index] for index in indices]
+
+    assert first_batch(Batched) == [10, 30]

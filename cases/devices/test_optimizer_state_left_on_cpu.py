@@ -1,0 +1,96 @@
+"""Resumed optimizer state stays on the CPU
+
+Optimizer.load_state_dict puts each state tensor on the device that its parameter has at that
+moment. Moving the model afterwards moves the parameters and not the optimizer's state, so the
+first step mixes CPU averages with CUDA gradients.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/pytorch/tutorials/pull/577",
+        "https://github.com/pytorch/pytorch/issues/34470",
+        "https://github.com/lanl/hippynn/pull/15",
+    ],
+    "change": ("misuse"),
+    "tags": ["cuda", "device-mismatch", "checkpoint"],
+    "keywords": [
+        "resume training optimizer on cpu",
+        "adam exp_avg wrong device",
+        "move optimizer to gpu",
+    ],
+    "signatures": [
+        "expected backend CPU and dtype Float but got backend CUDA and dtype Float",
+        "Expected all tensors to be on the same device",
+        "Tensors of the same index must be on the same device and the same dtype except"
+        " `step` tensors",
+    ],
+    "reported": [
+        {
+            "torch": ["1.1.0"],
+            "device": ("cuda"),
+            "check": ("test_load_then_move"),
+            "status": ("error"),
+            "message": (
+                "RuntimeError: expected backend CPU and dtype Float but got backend CUDA and"
+                " dtype Float"
+            ),
+            "note": ("The thread names no release; this was the newest at its date."),
+        }
+    ],
+}
+
+
+def need_gpu():
+    if not torch.cuda.is_available():
+        pytest.skip("needs a CUDA device")
+
+
+def layer():
+    model = torch.nn.Linear(2, 1, bias=False)
+    torch.nn.init.constant_(model.weight, 1.0)
+    return model
+
+
+def step(model, optimizer):
+    optimizer.zero_grad()
+    model(torch.ones(1, 2, device=model.weight.device)).sum().backward()
+    optimizer.step()
+    return [round(value, 3) for value in model.weight.view(-1).tolist()]
+
+
+def resume(model):
+    earlier = layer()
+    saved = torch.optim.Adam(earlier.parameters(), lr=0.25)
+    step(earlier, saved)
+    optimizer = torch.optim.Adam(model.parameters(), lr=0.25)
+    optimizer.load_state_dict(saved.state_dict())
+    return optimizer
+
+
+def test_load_then_move(device="cuda"):
+    """Load the optimizer's state, then move the model."""
+    need_gpu()
+    model = layer()
+    optimizer = resume(model)
+    model.to(device)
+    assert step(model, optimizer) == [0.75, 0.75]
+
+
+def test_workaround_move_then_load(device="cuda"):
+    """Move the model first, then build the optimizer and load its state."""
+    need_gpu()
+    model = layer().to(device)
+    assert step(model, resume(model)) == [0.75, 0.75]
+
+
+def test_workaround_reload_state(device="cuda"):
+    """After the move, have the optimizer load its own state again."""
+    need_gpu()
+    model = layer()
+    optimizer = resume(model)
+    model.to(device)
+    optimizer.load_state_dict(optimizer.state_dict())
+    assert step(model, optimizer) == [0.75, 0.75]
