@@ -1,0 +1,34 @@
+"""torch._utils._accumulate was removed
+
+This private running-sum helper spread through copies of torch's random_split, in OCR training code
+above all. It did the same as itertools.accumulate, and was deleted.
+"""
+
+import itertools
+
+CASE = {
+    "sources": [
+        "https://github.com/JaidedAI/EasyOCR/issues/1243",
+        "https://github.com/pyro-ppl/pyro/pull/3364",
+    ],
+    "change": ("deliberate"),
+    "tags": ["import", "private-api", "removed"],
+    "keywords": ["easyocr trainer import error", "_accumulate missing"],
+    "apis": ["torch._utils._accumulate"],
+    "signatures": [
+        "cannot import name '_accumulate' from 'torch._utils'",
+        "module 'torch._utils' has no attribute '_accumulate'",
+    ],
+}
+
+
+def test_import():
+    """Import _accumulate from torch._utils."""
+    from torch._utils import _accumulate
+
+    assert list(_accumulate([3, 1, 2])) == [3, 4, 6]
+
+
+def test_workaround_itertools():
+    """Use itertools.accumulate."""
+    assert list(itertools.accumulate([3, 1, 2])) == [3, 4, 6]

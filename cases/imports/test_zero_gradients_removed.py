@@ -1,0 +1,42 @@
+"""zero_gradients was removed from torch.autograd.gradcheck
+
+This was an undocumented helper of gradcheck that cleared a tensor's gradient. Adversarial attack
+code imported it widely, and broke when gradcheck was reorganised without it.
+"""
+
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/fra31/auto-attack/issues/59",
+        "https://github.com/BorealisAI/advertorch/issues/99",
+    ],
+    "change": ("deliberate"),
+    "tags": ["import", "private-api", "removed"],
+    "keywords": ["advertorch import error", "deepfool zero_gradients"],
+    "apis": ["torch.autograd.gradcheck.zero_gradients"],
+    "signatures": ["cannot import name 'zero_gradients'"],
+}
+
+
+def image_with_gradient(device):
+    image = torch.ones(2, device=device, requires_grad=True)
+    image.sum().backward()
+    return image
+
+
+def test_import(device="cpu"):
+    """Import zero_gradients and call it."""
+    from torch.autograd.gradcheck import zero_gradients
+
+    image = image_with_gradient(device)
+    zero_gradients(image)
+    assert image.grad.tolist() == [0.0, 0.0]
+
+
+def test_workaround_zero_in_place(device="cpu"):
+    """Zero the gradient yourself."""
+    image = image_with_gradient(device)
+    if image.grad is not None:
+        image.grad.zero_()
+    assert image.grad.tolist() == [0.0, 0.0]

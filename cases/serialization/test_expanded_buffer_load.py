@@ -1,0 +1,43 @@
+"""load_state_dict into a buffer made with expand
+
+expand() repeats a tensor without copying it, so its rows share one piece of memory.
+load_state_dict copies into buffers and parameters in place. Old releases let the rows overwrite
+each other, and later ones refuse the write, at first with a message that only lists two equal
+shapes. Optimizers and other in-place updates meet the same check.
+"""
+
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/pytorch/pytorch/issues/34880",
+        "https://github.com/pytorch/pytorch/issues/28318",
+        "https://github.com/Aaditya-Singh/SAFIN/issues/1",
+    ],
+    "change": ("deliberate"),
+    "tags": ["silent", "checkpoint", "in-place"],
+    "keywords": ["expanded tensor in-place write", "same dimensions but cannot copy parameter"],
+    "signatures": [
+        "more than one element of the written-to tensor refers to a single memory location",
+        'While copying the parameter named "rows", whose dimensions in the model are'
+        " torch.Size([2, 2]) and whose dimensions in the checkpoint are torch.Size([2, 2])",
+        "assert [[3, 4], [3, 4]] == [[1, 2], [3, 4]]",
+    ],
+}
+
+
+def load_rows(initial):
+    model = torch.nn.Module()
+    model.register_buffer("rows", initial)
+    model.load_state_dict({"rows": torch.tensor([[1.0, 2.0], [3.0, 4.0]])})
+    return model.rows.long().tolist()
+
+
+def test_expanded_buffer(device="cpu"):
+    """Register an expanded tensor, and load into it."""
+    assert load_rows(torch.zeros(2, device=device).expand(2, 2)) == [[1, 2], [3, 4]]
+
+
+def test_workaround_repeat(device="cpu"):
+    """Build it with repeat(), which copies."""
+    assert load_rows(torch.zeros(2, device=device).repeat(2, 1)) == [[1, 2], [3, 4]]

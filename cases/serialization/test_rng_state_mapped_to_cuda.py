@@ -1,0 +1,65 @@
+"""map_location moves the saved RNG state to the GPU
+
+The random number generator's state is a Byte tensor that must be on the CPU. torch.load with a
+CUDA map_location moves every tensor in the checkpoint, this one included. Restoring it then fails
+with a message about its type, though only its device is wrong.
+"""
+
+import io
+
+import pytest
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/lanl/hippynn/pull/12",
+        "https://github.com/pytorch/ignite/issues/2076",
+    ],
+    "change": ("misuse"),
+    "tags": ["cuda", "device-mismatch", "checkpoint", "random"],
+    "keywords": ["set_rng_state after torch.load", "resume random state map_location"],
+    "signatures": [
+        "RNG state must be a torch.ByteTensor",
+        "expected a torch.ByteTensor, but got torch.cuda.ByteTensor",
+    ],
+    "reported": [
+        {
+            "torch": ["1.12.1"],
+            "device": ("cuda"),
+            "check": ("test_restore_mapped_state"),
+            "status": ("error"),
+            "message": ("TypeError: RNG state must be a torch.ByteTensor"),
+            "note": ("The thread names no release; this was the newest at its date."),
+        }
+    ],
+}
+
+
+def need_gpu():
+    if not torch.cuda.is_available():
+        pytest.skip("needs a CUDA device")
+
+
+def reloaded_state(map_location):
+    file = io.BytesIO()
+    torch.save({"rng": torch.get_rng_state()}, file)
+    file.seek(0)
+    return torch.load(file, map_location=map_location)["rng"]
+
+
+def replays(state):
+    first = torch.rand(3)
+    torch.set_rng_state(state)
+    return torch.equal(torch.rand(3), first)
+
+
+def test_restore_mapped_state(device="cuda"):
+    """Load with a CUDA map_location, and restore the state."""
+    need_gpu()
+    assert replays(reloaded_state(device))
+
+
+def test_workaround_state_to_cpu(device="cuda"):
+    """Call .cpu() on the state before restoring it."""
+    need_gpu()
+    assert replays(reloaded_state(device).cpu())
