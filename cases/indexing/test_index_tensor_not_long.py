@@ -1,0 +1,45 @@
+"""An index tensor that is int32 or float
+
+Indexing with brackets long accepted only int64 tensors and masks. int32 was added later, so code
+written on a new torch fails on an old one. Float indices are refused everywhere with much the same
+message; they often come from dividing indices with /.
+"""
+
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/pytorch/pytorch/issues/83702",
+        "https://github.com/raphaelreme/byotrack/issues/2",
+    ],
+    "change": ("limitation"),
+    "tags": ["dtype"],
+    "keywords": ["int32 index tensor", "beam search float indices"],
+    "signatures": ["tensors used as indices must be long"],
+    "cautions": {
+        "test_workaround_long": ("Drops any fraction of a float index without a word."),
+    },
+}
+
+
+def values(device):
+    return torch.tensor([0.5, 1.5, 2.5], device=device)
+
+
+def test_int32_indices(device="cpu"):
+    """Index with an int32 tensor."""
+    indices = torch.tensor([2, 0], dtype=torch.int32, device=device)
+    assert values(device)[indices].tolist() == [2.5, 0.5]
+
+
+def test_float_indices(device="cpu"):
+    """Index with a float tensor of whole numbers."""
+    indices = torch.tensor([2.0, 0.0], device=device)
+    assert values(device)[indices].tolist() == [2.5, 0.5]
+
+
+def test_workaround_long(device="cpu"):
+    """Call .long() on the indices."""
+    for dtype in (torch.int32, torch.float32):
+        indices = torch.tensor([2, 0], dtype=dtype, device=device)
+        assert values(device)[indices.long()].tolist() == [2.5, 0.5]

@@ -1,0 +1,58 @@
+"""torch.solve was removed, and its successor reverses the arguments
+
+torch.solve(b, A) took the right-hand side first and returned a pair. torch.linalg.solve(A, b)
+takes the matrix first and returns only the solution. When both are square, changing the name alone
+runs and solves the wrong system.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/pyg-team/pytorch_geometric/issues/7670",
+        "https://github.com/pytorch/tutorials/issues/2641",
+    ],
+    "change": ("deliberate"),
+    "tags": ["removed"],
+    "keywords": ["solve linear system removed", "linalg.solve argument order"],
+    "apis": ["torch.solve", "torch.Tensor.solve"],
+    "signatures": [
+        "is now removed. Please use the `torch.linalg.solve` function",
+        "torch.solve*is deprecated in favor of*torch.linalg.solve",
+    ],
+    "cautions": {
+        "test_workaround_inverse": (
+            "Less accurate than solving when the matrix is badly conditioned."
+        ),
+    },
+}
+
+RELEASE = tuple(int(part) for part in torch.__version__.split(".")[:2])
+
+
+def system(device):
+    matrix = torch.tensor([[2.0, 0.0], [0.0, 4.0]], device=device)
+    return matrix, torch.tensor([[1.0], [1.0]], device=device)
+
+
+def test_solve(device="cpu"):
+    """Call torch.solve(b, A)."""
+    if RELEASE < (1, 1):
+        pytest.skip("needs torch.solve, which this release predates")
+    matrix, rhs = system(device)
+    assert torch.solve(rhs, matrix)[0].tolist() == [[0.5], [0.25]]
+
+
+def test_workaround_linalg_solve(device="cpu"):
+    """Call torch.linalg.solve(A, b), with the arguments swapped."""
+    if not hasattr(getattr(torch, "linalg", None), "solve"):
+        pytest.skip("needs torch.linalg.solve")
+    matrix, rhs = system(device)
+    assert torch.linalg.solve(matrix, rhs).tolist() == [[0.5], [0.25]]
+
+
+def test_workaround_inverse(device="cpu"):
+    """Multiply by the inverse."""
+    matrix, rhs = system(device)
+    assert (matrix.inverse() @ rhs).tolist() == [[0.5], [0.25]]

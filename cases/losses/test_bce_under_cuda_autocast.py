@@ -1,0 +1,85 @@
+"""BCELoss is refused under CUDA autocast
+
+The gradient of binary cross entropy on probabilities can be too large for float16, so CUDA
+autocast refuses the function outright, whatever the inputs' dtype. The form that takes logits is
+safe and allowed.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/Megvii-BaseDetection/YOLOX/issues/336",
+        "https://github.com/gc-os-ai/pyaptamer/pull/321",
+    ],
+    "change": ("deliberate"),
+    "tags": ["cuda", "autocast"],
+    "keywords": ["mixed precision bce loss", "amp binary cross entropy"],
+    "signatures": ["binary_cross_entropy and torch.nn.BCELoss are unsafe to autocast"],
+    "cautions": {
+        "test_workaround_loss_in_float32": (
+            "Probabilities computed in float16 may already have rounded to 0 or 1."
+        ),
+    },
+    "reported": [
+        {
+            "torch": ["1.9.0"],
+            "device": ("cuda"),
+            "check": ("test_sigmoid_then_bce"),
+            "status": ("error"),
+            "message": (
+                "RuntimeError: torch.nn.functional.binary_cross_entropy and torch.nn.BCELoss"
+                " are unsafe to autocast."
+            ),
+        }
+    ],
+}
+
+RELEASE = tuple(int(part) for part in torch.__version__.split(".")[:2])
+
+
+def need_gpu():
+    if not torch.cuda.is_available():
+        pytest.skip("needs a CUDA device")
+
+
+def autocast(enabled=True):
+    if hasattr(torch, "autocast"):
+        return torch.autocast("cuda", enabled=enabled)
+    if RELEASE < (1, 6):
+        pytest.skip("needs autocast")
+    return torch.cuda.amp.autocast(enabled=enabled)
+
+
+def logits_and_labels(device):
+    return torch.zeros(2, device=device), torch.tensor([0.0, 1.0], device=device)
+
+
+def test_sigmoid_then_bce(device="cuda"):
+    """Apply a sigmoid and BCELoss inside autocast."""
+    need_gpu()
+    logits, labels = logits_and_labels(device)
+    with autocast():
+        loss = torch.nn.BCELoss()(logits.sigmoid(), labels)
+    assert round(loss.item(), 3) == 0.693
+
+
+def test_workaround_with_logits(device="cuda"):
+    """Drop the sigmoid and use BCEWithLogitsLoss."""
+    need_gpu()
+    logits, labels = logits_and_labels(device)
+    with autocast():
+        loss = torch.nn.BCEWithLogitsLoss()(logits, labels)
+    assert round(loss.item(), 3) == 0.693
+
+
+def test_workaround_loss_in_float32(device="cuda"):
+    """Turn autocast off around the loss, and pass it float32."""
+    need_gpu()
+    logits, labels = logits_and_labels(device)
+    with autocast():
+        probabilities = logits.sigmoid()
+        with autocast(enabled=False):
+            loss = torch.nn.BCELoss()(probabilities.float(), labels)
+    assert round(loss.item(), 3) == 0.693

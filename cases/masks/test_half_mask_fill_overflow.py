@@ -1,0 +1,65 @@
+"""A mask value of -1e9 overflows float16
+
+Attention code fills masked scores with a huge negative number. float16 stops at 65504, and
+masked_fill refuses a value that does not fit, so a model that ran in float32 fails under mixed
+precision.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/NVIDIA/apex/issues/1052",
+        "https://github.com/facebookresearch/fairseq/issues/3575",
+    ],
+    "change": ("misuse"),
+    "tags": ["attention", "dtype"],
+    "keywords": ["attention mask fp16 overflow", "masked_fill -1e9 half"],
+    "signatures": ["value cannot be converted to type *Half without overflow"],
+    "cautions": {
+        "test_workaround_minus_infinity": (
+            "A row that is masked everywhere becomes NaN after softmax."
+        ),
+    },
+    "reported": [
+        {
+            "torch": ["1.7.1"],
+            "device": ("cuda"),
+            "check": ("test_large_constant"),
+            "status": ("error"),
+            "message": (
+                "RuntimeError: value cannot be converted to type at::Half without overflow: -1e+09"
+            ),
+        }
+    ],
+}
+
+RELEASE = tuple(int(part) for part in torch.__version__.split(".")[:2])
+
+
+def fill(value, device):
+    scores = torch.tensor([1.0, 2.0], device=device)
+    mask = scores > 1
+    try:
+        scores.half().masked_fill(mask, 0.0)
+    except RuntimeError:
+        pytest.skip("needs masked_fill for float16 on this device")
+    return scores.half().masked_fill(mask, value).float().softmax(0).tolist()
+
+
+def test_large_constant(device="cpu"):
+    """Fill float16 scores with -1e9."""
+    assert fill(-1e9, device) == [1.0, 0.0]
+
+
+def test_workaround_dtype_minimum(device="cpu"):
+    """Fill with torch.finfo(scores.dtype).min."""
+    if RELEASE < (1, 1):
+        pytest.skip("needs finfo.min")
+    assert fill(torch.finfo(torch.float16).min, device) == [1.0, 0.0]
+
+
+def test_workaround_minus_infinity(device="cpu"):
+    """Fill with -inf."""
+    assert fill(float("-inf"), device) == [1.0, 0.0]

@@ -1,0 +1,44 @@
+"""Dropout2d on a 3-D input drops whole samples
+
+Before Dropout1d existed, Dropout2d was the way to drop channels of a (batch, channel, length)
+input. One release read a 3-D input as a single image instead, and so silently zeroed whole
+samples. The old reading came back, with a warning.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": [
+        "https://github.com/pytorch/pytorch/issues/77081",
+        "https://github.com/pytorch/pytorch/pull/79549",
+    ],
+    "change": ("bug"),
+    "tags": ["silent"],
+    "keywords": ["spatial dropout zeroes whole sample", "accuracy dropped after upgrade dropout2d"],
+    "signatures": ["dropout2d: Received a 3D input to dropout2d", "assert 'samples' == 'channels'"],
+}
+
+
+def what_is_dropped(dropout, device):
+    torch.manual_seed(0)
+    kept = dropout(torch.ones(2, 64, 3, device=device))[0, :, 0].tolist()
+    return "samples" if len(set(kept)) == 1 else "channels"
+
+
+def test_three_dimensions(device="cpu"):
+    """Apply Dropout2d to (batch, channel, length)."""
+    assert what_is_dropped(torch.nn.Dropout2d(0.5), device) == "channels"
+
+
+def test_workaround_fourth_dimension(device="cpu"):
+    """Add a last dimension of size 1 around the call."""
+    dropout = torch.nn.Dropout2d(0.5)
+    assert what_is_dropped(lambda x: dropout(x.unsqueeze(3)).squeeze(3), device) == "channels"
+
+
+def test_workaround_dropout1d(device="cpu"):
+    """Use Dropout1d."""
+    if not hasattr(torch.nn, "Dropout1d"):
+        pytest.skip("needs nn.Dropout1d")
+    assert what_is_dropped(torch.nn.Dropout1d(0.5), device) == "channels"

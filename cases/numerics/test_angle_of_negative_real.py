@@ -1,0 +1,32 @@
+"""torch.angle of a negative real number is 0
+
+The phase of a negative real number is pi, as NumPy has it. torch.angle at first returned zero for
+every real input, so the sign was lost without an error.
+"""
+
+import pytest
+import torch
+
+CASE = {
+    "sources": ["https://github.com/pytorch/pytorch/issues/41240"],
+    "change": ("bug"),
+    "tags": ["silent", "complex"],
+    "keywords": ["angle always zero", "phase differs from numpy"],
+    "signatures": ["assert [0.0, 0.0] == [0.0, 3.14]"],
+}
+
+
+def phases(angle, device):
+    return [round(phase, 2) for phase in angle(torch.tensor([2.0, -2.0], device=device)).tolist()]
+
+
+def test_real_input(device="cpu"):
+    """Call torch.angle on a float tensor."""
+    if not hasattr(torch, "angle"):
+        pytest.skip("needs torch.angle")
+    assert phases(torch.angle, device) == [0.0, 3.14]
+
+
+def test_workaround_atan2(device="cpu"):
+    """Call atan2 with a zero imaginary part."""
+    assert phases(lambda real: torch.atan2(torch.zeros_like(real), real), device) == [0.0, 3.14]
