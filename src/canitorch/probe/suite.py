@@ -1,0 +1,144 @@
+"""The job that runs a library's own tests. After a crash or a hang it goes on with the rest."""
+
+import os
+import sys
+from typing import Any, Dict, Generator, List, Optional
+
+import pytest
+from _pytest.reports import CollectReport
+
+from . import observing
+from .events import Json, emit
+from .fresh import python_path, why_torch_does_not_load, writable_copy
+from .isolation import Ending, Report, run_isolated
+from .messages import normalise
+from .set_up_faults import set_up_fault
+from .user_errors import described, is_own_assertion
+
+IMPORTS_TORCH = False
+MAX_RESTARTS = 50
+OPTIONS = ["--capture=no", "--color=no", "--tb=no", "--maxfail=0"]
+OPTIONS += ["--continue-on-collection-errors"]
+Hook = Generator[None, Any, None]
+
+
+def run(job: Json) -> None:
+    broken = why_torch_does_not_load()
+    if broken:
+        emit("unmeasured", reason=broken, broken=True)
+        return
+    results: Dict[str, Json] = {}
+    with writable_copy(job["files"]) as root:
+        reason = _run_to_the_end(job, root, results)
+    for name, result in results.items():
+        emit("test", name=name, **result)
+    if reason:
+        emit("unmeasured", reason=reason)
+
+
+def _run_to_the_end(job: Json, root: str, results: Dict[str, Json]) -> Optional[str]:
+    """Gives the reason if it could not."""
+    for _ in range(MAX_RESTARTS + 1):
+        ending = run_isolated(
+            lambda report: _Recorder(job, root, results, report).run(), job["timeout"]
+        )
+        busy = None
+        for each in ending.reports:
+            busy = each.get("busy")
+            results.update(each.get("results", {}))
+        if not busy:
+            return _why_unfinished(ending, results)
+        died = {"no_verdict": ending.no_verdict} if ending.no_verdict else None
+        results[busy] = died or observing.without_report(ending)
+    return "stopped after {} crashes or hangs".format(MAX_RESTARTS)
+
+
+def _why_unfinished(ending: Ending, results: Dict[str, Json]) -> Optional[str]:
+    status = ending.reports[-1].get("exit") if ending.reports else None
+    if results and (status in (0, 1, 5) or "conftest.py" in results):
+        return None
+    if status in (0, 5):
+        return "pytest found no tests"
+    lines = (ending.stderr.strip() or ending.stdout.strip()).split("\n")
+    errors = [line for line in lines if "error" in line.lower()]
+    cause = "timed out" if ending.timed_out else ending.signal or (errors or lines)[-1]
+    return "pytest did not finish: " + normalise(cause)
+
+
+class _Recorder:
+    """The pytest plugin of one child."""
+
+    def __init__(self, job: Json, root: str, done: Dict[str, Json], report: Report) -> None:
+        self.job, self.root, self.done, self.report = job, root, done, report
+        self.result: Json = {}
+
+    def run(self) -> None:
+        os.chdir(self.root)
+        folders = [self.root, os.path.join(self.root, "src")]  # as if the library were installed
+        sys.path[:0] = folders
+        os.environ["PYTHONPATH"] = python_path(*folders)
+        arguments = [*OPTIONS, "--rootdir", self.root, self.job["target"], *self.job["arguments"]]
+        self.report({"exit": int(pytest.main(arguments, plugins=[self]))})
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Hook:
+        outcome = yield
+        error = outcome.excinfo and outcome.excinfo[1].__context__
+        if error:
+            self.report({"results": {"conftest.py": self._failure(error)}})
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: Any) -> Optional[CollectReport]:
+        if collector.nodeid in self.done:
+            return CollectReport(collector.nodeid, "passed", None, [])
+        self.report({"busy": collector.nodeid if isinstance(collector, pytest.Module) else None})
+        return None
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if call.when == "collect":
+            error = call.excinfo.value
+            wrapped = type(error).__name__ in ("CollectError", "ConftestImportFailure")
+            failure = self._failure((wrapped and error.__context__) or error)
+            self.report({"results": {node.nodeid or "conftest.py": failure}})
+
+    def pytest_collectreport(self, report: Any) -> None:
+        self.report({"results": {report.nodeid: _skipped(report)} if report.skipped else {}})
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: List[Any]) -> None:
+        items[:] = [item for item in items if item.nodeid not in self.done]
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self.result = {"outcome": "passed"}
+        self.report({"busy": nodeid})
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: Any) -> Hook:
+        report = (yield).get_result()
+        if self.result["outcome"] == "raised":
+            return
+        if report.failed:
+            error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))
+            self.result = self._failure(error)
+        elif report.skipped:
+            self.result = _skipped(report)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        self.report({"results": {nodeid: self.result}})
+
+    def _failure(self, error: BaseException) -> Json:
+        about = described(error)
+        return {
+            "outcome": "raised",
+            "exception": about["exception"],
+            "message": normalise(about["message"].replace(self.root + "/", "")),
+            "own_assertion": is_own_assertion(about, self.root),
+            "no_verdict": set_up_fault(about, self.job["device"]),
+        }
+
+
+def _skipped(report: Any) -> Json:
+    if hasattr(report, "wasxfail"):
+        return {"outcome": "skipped", "message": "expected to fail"}
+    reason = str(report.longrepr[2]).replace("Skipped: ", "", 1)
+    return {"outcome": "skipped", "message": normalise(reason)}

@@ -1,0 +1,1 @@
+"""A user's own code on many cells: `try`, `bisect` and `new`."""

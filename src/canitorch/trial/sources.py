@@ -1,0 +1,118 @@
+"""Python code out of what people have: a script, a notebook, a Markdown report or a paste."""
+
+import ast
+import json
+import re
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+from canitorch.errors import BadInput
+from canitorch.files import MEGABYTE, decode, read_stream, read_text
+from canitorch.trial.interactive import from_cells, from_prompts, has_prompts
+from canitorch.trial.syntax import parse, parsed
+
+MAX_SCRIPT_SIZE = 1 * MEGABYTE
+MAX_NOTEBOOK_SIZE = 50 * MEGABYTE  # mostly its stored outputs
+UNNAMED = "script.py"
+PYTHON_FENCES = {"python", "python3", "py", "py3", "pycon", "ipython", "ipython3"}
+FENCE = re.compile(r"^[ \t]*(```|~~~)", re.MULTILINE)
+CODING = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # for messages
+    code: str
+    folder: Path
+    file_name: str
+    remarks: tuple[str, ...] = ()
+
+
+def read_source(file: str | None, code: str | None = None) -> Source:
+    """From `-c`, a file, or standard input."""
+    if code is not None:
+        return _source("the code", decode(code.encode(errors="surrogateescape"), "the code"), None)
+    if file is None and sys.stdin.isatty():
+        raise BadInput("there is no code to run", "Give a file or -c CODE, or pipe the code in.")
+    if file is None or file == "-":
+        name = "standard input"
+        content = read_stream(sys.stdin.buffer, name, MAX_NOTEBOOK_SIZE)
+        return _source(name, decode(content, name), None)
+    path = Path(file)
+    limit = MAX_NOTEBOOK_SIZE if path.suffix.lower() == ".ipynb" else MAX_SCRIPT_SIZE
+    return _source(file, read_text(path, limit), path)
+
+
+def require_syntax(source: Source) -> None:
+    try:
+        parse(source.code)
+    except SyntaxError as error:
+        place = f"line {error.lineno}, {(error.text or '').strip()[:80]}: " if error.lineno else ""
+        raise BadInput(f"{source.name} is not valid Python: {place}{error.msg}") from error
+
+
+def _source(name: str, text: str, path: Path | None) -> Source:
+    suffix = path.suffix.lower() if path else ""
+    remarks: list[str] = []
+    if suffix == ".ipynb" or (suffix != ".py" and re.match(r'\s*\{\s*"', text)):
+        code = from_cells(_notebook_cells(text, name), remarks)
+    elif len(text) > MAX_SCRIPT_SIZE:
+        raise BadInput(f"{name} is larger than the limit of {MAX_SCRIPT_SIZE / MEGABYTE:g} MB")
+    elif suffix in (".md", ".markdown") or (FENCE.search(text) and not parsed(text)):
+        code = _from_markdown(text, name, remarks)
+    else:
+        code = _from_block(text, remarks)
+    if not code.strip():
+        raise BadInput(f"{name} holds no Python code")
+    code = CODING.sub(r"\1utf-8", code)  # as it was read, and as it will be written
+    if path is None or not path.is_file():  # such as a pipe
+        return Source(name, code, Path.cwd(), UNNAMED, tuple(remarks))
+    # Python looks for a script's modules beside the file that a link leads to.
+    return Source(name, code, path.resolve().parent, f"{path.stem}.py", tuple(remarks))
+
+
+def _from_block(text: str, remarks: list[str]) -> str:
+    if parsed(text):
+        return text
+    return from_prompts(text, remarks) if has_prompts(text) else textwrap.dedent(text)
+
+
+def _from_markdown(text: str, name: str, remarks: list[str]) -> str:
+    from markdown_it import MarkdownIt
+
+    labelled, unlabelled = [], []
+    for token in MarkdownIt().parse(text):
+        language = re.split(r"[\s,{}]+", token.info.strip(" {.").lower())[0]
+        if token.type not in ("fence", "code_block") or language not in {"", *PYTHON_FENCES}:
+            continue
+        code = _from_block(token.content, remarks)
+        if language and not code.lstrip().startswith("Traceback (most recent"):
+            labelled.append(code)
+        elif parsed(code) and _does_something(code):
+            unlabelled.append(code)
+    if not labelled and not unlabelled:
+        raise BadInput(f"{name} has no block of Python code", "Fence it with ```python.")
+    if labelled and unlabelled:
+        remarks.append("Only the blocks that are marked as Python are run.")
+    return "\n".join(labelled or unlabelled)
+
+
+def _does_something(code: str) -> bool:
+    """Pasted output, such as `tensor([1])` or `torch==2.1`, often parses too."""
+    return any(
+        not isinstance(each, ast.Expr | ast.AnnAssign) or ast.unparse(each).startswith("print(")
+        for each in parse(code).body
+    )
+
+
+def _notebook_cells(text: str, name: str) -> list[str]:
+    try:
+        cells = json.loads(text)["cells"]
+        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except json.JSONDecodeError as error:
+        raise BadInput(f"{name}:{error.lineno}: this is no notebook: {error.msg}") from error
+    except (KeyError, TypeError, RecursionError) as error:
+        raise BadInput(f"{name} is no notebook of format 4", "Save it with Jupyter.") from error
+    return [decode(source.encode(errors="replace"), name) for source in sources]

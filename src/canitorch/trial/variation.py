@@ -1,0 +1,97 @@
+"""Cells with another Python, or with more packages, than the matrix gives them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
+
+from canitorch.errors import BadInput
+from canitorch.files import MEGABYTE, read_text
+from canitorch.matrix.model import NIGHTLY, Cell, Matrix, python_minor
+
+MAX_REQUIREMENTS_SIZE = 1 * MEGABYTE
+MAX_NESTING = 8
+MAX_EXTRAS = 1000
+INCLUDE = re.compile(r"(?:-r|--requirement)[ =]*(.+)")
+COMMENT_OR_HASH = re.compile(r"(?:^|\s)(?:#.*|--hash[ =]\S+)")
+
+
+@dataclass(frozen=True)
+class Variation:
+    python: str | None
+    requirements: Sequence[Requirement]
+    remarks: Sequence[str]
+
+    def apply(self, cell: Cell, matrix: Matrix) -> Cell:
+        extras = {str(each) for each in self.requirements}
+        versioned = {_name(each) for each in self.requirements if each.specifier or each.url}
+        torch = matrix.names[-1] if cell.torch == NIGHTLY else cell.torch
+        for requirement in self.requirements:
+            for companion in matrix.companions.get(_name(requirement), ()):
+                if SpecifierSet(companion.torch).contains(torch):
+                    extras |= {
+                        each for each in companion.pins if _name(Requirement(each)) not in versioned
+                    }
+        return replace(cell, python=self.python or cell.python, extras=tuple(sorted(extras)))
+
+
+def read_variation(python: str | None, packages: Sequence[str], files: Sequence[Path]) -> Variation:
+    try:
+        python = python_minor(python) if python is not None else None
+    except ValueError as error:
+        raise BadInput(f"--python-version: {error}") from error
+    requirements = [_requirement(text, "--with") for text in packages]
+    if any(_name(each) == "torch" for each in requirements):
+        raise BadInput("--with cannot change torch", "Choose releases with --torch.")
+    seen: set[Path] = set()
+    requirements += [each for file in files for each in _read_requirements(file, seen, 0)]
+    if len(requirements) > MAX_EXTRAS:
+        raise BadInput(f"there are more extra packages than the limit of {MAX_EXTRAS:,}")
+    remarks = [
+        f"Left out the requirement {each}: each cell has its own torch."
+        for each in requirements
+        if _name(each) == "torch"
+    ]
+    return Variation(python, [each for each in requirements if _name(each) != "torch"], remarks)
+
+
+def _read_requirements(path: Path, seen: set[Path], depth: int) -> Iterator[Requirement]:
+    if depth > MAX_NESTING:
+        raise BadInput(f"{path}: -r is nested deeper than the limit of {MAX_NESTING}")
+    if path.resolve() in seen:
+        return
+    seen.add(path.resolve())
+    continued = ""
+    for number, line in enumerate([*read_text(path, MAX_REQUIREMENTS_SIZE).split("\n"), ""], 1):
+        if line.endswith("\\"):
+            continued += line[:-1]
+            continue
+        text, continued = COMMENT_OR_HASH.sub("", continued + line).strip(), ""
+        if included := INCLUDE.fullmatch(text):
+            yield from _read_requirements(path.parent / included[1], seen, depth + 1)
+        elif text.startswith("-"):
+            raise BadInput(
+                f"{path}:{number}: the option {text.split()[0]} is not supported",
+                "List packages only. The index comes from your pip or uv settings.",
+            )
+        elif text:
+            yield _requirement(text, f"{path}:{number}")
+
+
+def _requirement(text: str, place: str) -> Requirement:
+    try:
+        requirement = Requirement(text)
+    except InvalidRequirement:
+        hint = "Write it like einops or numpy==1.19.5. For local code, use --include."
+        raise BadInput(f"{place}: '{text[:200]}' is no requirement", hint) from None
+    if requirement.url and not re.match(r"(git\+)?(https?|ssh)://", requirement.url):
+        raise BadInput(f"{place}: a cell cannot install from a local path", "Use --include.")
+    return requirement
+
+
+def _name(requirement: Requirement) -> str:
+    return canonicalize_name(requirement.name)
