@@ -33,7 +33,8 @@ import nox
 @nox.session(python=False)
 @nox.parametrize("python", {pythons!r})
 def forked(session, python):
-    session.run(python[0], "-m", "pytest", "--forked", "-q", "cases", env=python[1], success_codes=[0, 1])
+    path, variables = python
+    session.run(path, "-m", "pytest", "--forked", "cases", env=variables, success_codes=[0, 1])
 """
 
 

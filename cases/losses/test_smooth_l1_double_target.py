@@ -23,7 +23,7 @@ CASE = {
             "torch": ["1.5.0"],
             "device": "cuda",
             "status": "error",
-            "note": "Fails in backward(). The thread names no release; its traceback fits this one.",
+            "note": "Fails in backward(). The release is inferred from the traceback.",
         },
     ],
 }

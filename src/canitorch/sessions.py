@@ -33,7 +33,7 @@ def register() -> None:
         raise SystemExit(error.exit_code) from None
     names = {**STANDARD_PROFILES, **matrix.profiles}
     profiles = {name: select_releases(matrix, name).names for name in names}
-    nox.session(_report, name="report", python=False, default=False)
+    nox.session(name="report", python=False, default=False)(_report)
     register_service_sessions()
     for backend in _PREFIXES:
         for profile in profiles:
@@ -59,7 +59,7 @@ def _register_profile(profile: str, backend: BackendName) -> None:
 
     measure.__doc__ = f"Measure the {profile} profile on the {backend} backend."
     name = _PREFIXES[backend] + profile
-    nox.session(measure, name=name, python=False, default=name == "quick")
+    nox.session(name=name, python=False, default=name == "quick")(measure)
 
 
 def _register_cell(cell: Cell, profiles: list[str], backend: BackendName) -> None:
@@ -79,4 +79,4 @@ def _register_cell(cell: Cell, profiles: list[str], backend: BackendName) -> Non
     prefix = _PREFIXES[backend]
     tags = [cell.device, cell.torch, *profiles, *(f"{each}-{cell.device}" for each in profiles)]
     tags = [prefix + tag for tag in tags]
-    nox.session(measure, name=prefix + cell.id, python=False, default=False, tags=tags)
+    nox.session(name=prefix + cell.id, python=False, default=False, tags=tags)(measure)

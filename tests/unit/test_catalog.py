@@ -96,13 +96,21 @@ def test_code_does(read, old, new, changed):
         ('["boom"]', '"boom"', ":9: signatures: this should be a list"),
         ('["boom"]', '["*"]', ":9: signatures.0: a signature with no text"),
         ('["boom"]', "[str(1)]", ":7: CASE is not a literal"),
-        ('"signatures": ["boom"]', '"cautions": {"test_on": ""}', ":9: no check is named 'test_on'. Did"),
+        (
+            '"signatures": ["boom"]',
+            '"cautions": {"test_on": ""}',
+            ":9: no check is named 'test_on'. Did",
+        ),
         ("def helper(size):", "def helper(size)", ":13: expected ':'"),
         ('device="cpu"', "device", ":17: the device of test_one needs a default"),
         ("def test_workaround_two", "def test_one", ":22: test_one is defined twice"),
-        ("def test_one", "@mark.parametrize()\ndef test_one", ":18: a check cannot be parametrized"),
+        (
+            "def test_one",
+            "@mark.parametrize()\ndef test_one",
+            ":18: a check cannot be parametrized",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_gives_its_line(read, old, new, expected):
     with pytest.raises(BadInput) as caught:
         read(CASE.replace(old, new))

@@ -54,10 +54,22 @@ def test_as_windows_saves_it(load, saved):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("python: 3.10", "pyhton: 3.10", ":7: unknown key 'releases.1.pyhton'. Did you mean 'python'?"),
+        (
+            "python: 3.10",
+            "pyhton: 3.10",
+            ":7: unknown key 'releases.1.pyhton'. Did you mean 'python'?",
+        ),
         ("releases:", "relases:", ":5: unknown key 'relases'. Did you mean 'releases'?"),
-        ("torch: 1.10.0", "torch: 1.10", ":7: releases.1.torch: a release has three numbers. Did you mean '1.10.0'?"),
-        ("3.7, pins: plain", "3.7, pins: plian", ":6: no set of pins is named 'plian'. Did you mean 'plain'?"),
+        (
+            "torch: 1.10.0",
+            "torch: 1.10",
+            ":7: releases.1.torch: a release has three numbers. Did you mean '1.10.0'?",
+        ),
+        (
+            "3.7, pins: plain",
+            "3.7, pins: plian",
+            ":6: no set of pins is named 'plian'. Did you mean 'plain'?",
+        ),
         ("torch: 1.10.0", "torch: 1.1.0", ":7: 1.1.0 is listed twice"),
         ("[1.10]", "[1.10.9]", ":4: profile 'old': '1.10.9' is no release"),
         ("[pytest]", "[numpy]", ":2: 'plain' lacks pytest"),
@@ -66,7 +78,7 @@ def test_as_windows_saves_it(load, saved):
         ("profiles:", "pins:", ":3: 'pins' is given twice"),
         ("pins:\n", "format: 2\npins:\n", ":1: format 2 is not known here. Upgrade"),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_gives_its_line_and_a_way_out(load, old, new, expected):
     with pytest.raises(BadInput) as caught:
         load(SMALL.replace(old, new, 1))

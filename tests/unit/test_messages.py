@@ -15,15 +15,24 @@ folders = st.lists(name, min_size=1, max_size=5).map(lambda parts: "/" + "/".joi
 @pytest.mark.parametrize(
     ("raw", "clean"),
     [
-        ("from 'torch._six' (/opt/e/lib/python3.7/site-packages/torch/_six.py)", "from 'torch._six' (torch/_six.py)"),
+        (
+            "from 'torch._six' (/opt/e/lib/python3.7/site-packages/torch/_six.py)",
+            "from 'torch._six' (torch/_six.py)",
+        ),
         ('FAILED at "/pytorch/aten/src/Loops.h":190', 'FAILED at ".../Loops.h":190'),
-        ("bad (f at /a/b.h:1)\nframe #0: c10::Error + 0x42 (0x7f00 in /a/libc10.so)", "bad (f at .../b.h:1)"),
+        (
+            "bad (f at /a/b.h:1)\nframe #0: c10::Error + 0x42 (0x7f00 in /a/libc10.so)",
+            "bad (f at .../b.h:1)",
+        ),
         ("<Obj at 0x7f3a5c0012d0>, worker (pid 4242)", "<Obj at 0x...>, worker (pid ...)"),
         ("\x1b[1mbold\x1b[0m\x07", "bold"),
-        ("see https://pytorch.org/docs/stable/a.html, use / or a/b", "see https://pytorch.org/docs/stable/a.html, use / or a/b"),
+        (
+            "see https://pytorch.org/docs/stable/a.html, use / or a/b",
+            "see https://pytorch.org/docs/stable/a.html, use / or a/b",
+        ),
         ("https://me:secret@example.org/x", "https://example.org/x"),
     ],
-)  # fmt: skip
+)
 def test_normalising(raw, clean):
     assert normalise(raw) == clean
 

@@ -18,7 +18,7 @@ def print_storages(
     as_json: bool,
 ) -> None:
     if as_json:
-        listing = {
+        listing: dict[str, object] = {
             name: {
                 "size": storage.size(),
                 "entries": [vars(entry) for entry in storage.entries()],

@@ -58,7 +58,7 @@ class Cache:
 
     @contextmanager
     def use(self, need: Need) -> Iterator[Path]:
-        """The entry's folder, built first if need be, and safe from removal until the block ends."""
+        """The entry's folder, built if need be, and safe from removal until the block ends."""
         with lock(self._lock_file(need.name), self._cancellation, shared=True):
             if not self.has(need.name):
                 with lock(self._lock_file(need.name, "build"), self._cancellation):

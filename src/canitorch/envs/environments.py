@@ -63,7 +63,7 @@ class Environments:
         """Remove a damaged environment, and its interpreter if that is the damaged part."""
         name = INTERPRETER_PREFIX + recipe.python
         try:
-            command = [self.cache.path(name) / "bin/python", "-I", "-c", "import ctypes, json"]
+            command = [str(self.cache.path(name) / "bin/python"), "-I", "-c", "import ctypes, json"]
             subprocess.run(command, check=True, capture_output=True)
         except (OSError, subprocess.CalledProcessError):
             return self.cache.remove(name)

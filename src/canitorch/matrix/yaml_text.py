@@ -54,7 +54,8 @@ def _refuse_deep_nesting(text: str, name: str, loader: Any) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise BadInput(f"{name}:{event.start_mark.line + 1}: nested past {MAX_DEPTH} levels")
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise BadInput(f"{name}:{line}: nested past {MAX_DEPTH} levels")
 
 
 class _Reader:
@@ -67,7 +68,7 @@ class _Reader:
         self.values += 1
         if self.values > MAX_VALUES or len(location) > MAX_DEPTH:
             raise BadInput(
-                f"{self.name} expands past the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels",
+                f"{self.name} expands past the limit of {MAX_VALUES:,} values, {MAX_DEPTH} deep",
                 "Use fewer aliases.",
             )
         self.lines.setdefault(location, node.start_mark.line + 1)

@@ -15,6 +15,7 @@ import pytest
 
 from . import observing
 from .events import Json
+from .messages import normalise
 
 WARM_UP = "def test_warm_up():\n    assert [1] == [2]\n"
 
@@ -38,7 +39,7 @@ class CheckRunner:
             try:
                 observation = self._run(session, file, name)
             except pytest.skip.Exception as skip:
-                observation = {"outcome": "skipped", "message": observing.normalise(str(skip.msg))}
+                observation = {"outcome": "skipped", "message": normalise(str(skip.msg))}
             except BaseException as error:
                 wrapped = type(error).__name__ == "CollectError" and error.__cause__
                 observation = _failure(wrapped or error, file)

@@ -1,4 +1,4 @@
-"""Takes bundle results and whole stores into a store. All is validated before anything is written."""
+"""Takes in bundle results and whole stores. All is validated before anything is written."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -87,7 +87,8 @@ class ImageBuilder:
                         raise BuildError(detail.get("code", 1), output)
             has_secret = any(without_credentials(each) != each for each in settings.values())
             if first_stage_tag and not has_secret and (first := progress.stages[0]):
-                self._client.api.tag(first, *first_stage_tag.split(":"))
+                repository, _, name = first_stage_tag.partition(":")
+                self._client.api.tag(first, repository, name)
         finally:
             self._remove_untagged(progress.stages)
 

@@ -21,6 +21,7 @@ ABANDONED_AFTER_SECONDS = 60
 class Inventory:
     def __init__(self, client: docker.DockerClient) -> None:
         self._api = client.api
+        self._images = client.images
 
     def entries(self) -> list[Entry]:
         """Least recently used first. Shared layers count in the size of each image."""
@@ -60,7 +61,7 @@ class Inventory:
                 excess -= entry.size
         # The stages of a killed build. A recent one may belong to a build in progress.
         age = {"until": "1h"} if budget > 0 else {}
-        self._api.prune_images(filters={"dangling": True, "label": f"{ROLE_LABEL}=build", **age})
+        self._images.prune(filters={"dangling": True, "label": f"{ROLE_LABEL}=build", **age})
         return removed
 
     def remove_abandoned_containers(self) -> None:

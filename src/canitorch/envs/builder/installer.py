@@ -55,7 +55,11 @@ def _config_home() -> Path:
 
 
 def _pip_settings() -> dict[str, str]:
-    files = ["/etc/xdg/pip/pip.conf", "/etc/pip.conf", Path.home() / ".pip/pip.conf"]
+    files: list[str | Path] = [
+        "/etc/xdg/pip/pip.conf",
+        "/etc/pip.conf",
+        Path.home() / ".pip/pip.conf",
+    ]
     files += [_config_home() / "pip/pip.conf", os.environ.get("PIP_CONFIG_FILE", "")]
     parser = configparser.RawConfigParser(strict=False)
     try:
