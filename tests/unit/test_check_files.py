@@ -64,7 +64,7 @@ def test_an_unreadable_file_is_skipped_and_the_rest_are_read(tmp_path, content, 
     "content",
     [
         "\ufeff# é\r\nimport torch\r\n".encode(),
-        "# coding: latin-1 é\nimport torch".encode("latin-1"),
+        "# coding: latin-1\nimport torch  # é".encode("latin-1"),
         b"#\rimport torch\r",
     ],
 )

@@ -1,10 +1,18 @@
 """Records the names that expressions mention and bind."""
 
 import ast
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import get_args
 
-from canitorch.advice.check.guards import Guards, clues_in_test, clues_in_value, shared, variable
+from canitorch.advice.check.guards import (
+    Guards,
+    attribute,
+    clues_in_test,
+    clues_in_value,
+    shared,
+    variable,
+)
 from canitorch.advice.check.outline import (
     CALL,
     Arguments,
@@ -17,9 +25,15 @@ from canitorch.advice.check.outline import (
     Scope,
     Symbol,
 )
+from canitorch.advice.check.syntax import children, last_name, parameters
 
 ANY_NAME = "*"
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+MAX_STEPS = 16
+_SPECIAL = frozenset(
+    {ast.BoolOp, ast.IfExp, ast.NamedExpr, ast.Lambda, *get_args(Comprehension)}
+    | {ast.MatchAs, ast.MatchStar, ast.MatchMapping}
+)
 
 
 class ExpressionScanner:
@@ -46,34 +60,44 @@ class ExpressionScanner:
         gate = Gate(Reach.GUARDED) if line in self.ignored_lines else self.gate
         self.outline.mentions.append(Mention(what, call, self.scope, gate, line, self.cell))
 
-    def bind(self, name: str, binding: Binding, clues: Iterable[Hashable] = ()) -> None:
+    def bind(self, name: str, binding: Binding, clues: Sequence[Hashable] = ()) -> None:
         holder = self.declared_outside.get((self.scope, name), self.scope)
         holder.bindings.setdefault(name, []).append(binding)
-        self.mark_flag(name, clues, holder)
+        if clues:
+            self.mark_flag(name, clues, holder)
 
     def mark_flag(self, name: str, clues: Iterable[Hashable], holder: Scope) -> None:
         self.guards.link(clues, (holder, name))
-        if holder.kind in ("module", "class"):
+        if holder.kind == "module":
             self.guards.link([(holder, name)], shared(name))
+        elif holder.kind == "class":
+            self.guards.link([(holder, name)], attribute(name, holder))
 
     def symbol(self, node: ast.expr) -> Symbol | None:
-        steps = []
-        while isinstance(node, ast.Attribute | ast.Call):
-            steps.append(node.attr if isinstance(node, ast.Attribute) else CALL)
-            node = node.value if isinstance(node, ast.Attribute) else node.func
-        if isinstance(node, ast.Name):
-            return Symbol(self.scope, node.id, tuple(reversed(steps)))
+        steps: list[str] = []
+        while len(steps) < MAX_STEPS:
+            if type(node) is ast.Name:
+                return Symbol(self.scope, node.id, tuple(steps[::-1]))
+            if type(node) is ast.Attribute:
+                steps.append(node.attr)
+                node = node.value
+            elif type(node) is ast.Call:
+                steps.append(CALL)
+                node = node.func
+            else:
+                break
         return None
 
     def assign(self, target: ast.expr, value: ast.expr) -> None:
         clues = clues_in_value(value, self.scope, self.gate)
         if not isinstance(target, ast.Name):
             self.scan(target)
+            self._note_patch(target)
             for each in getattr(target, "elts", [target]):
                 if isinstance(each, ast.Name):
                     self.guards.link(clues, variable(each.id, self.scope))
                 elif isinstance(each, ast.Attribute):
-                    self.guards.link(clues, shared(each.attr))
+                    self.guards.link(clues, attribute(each.attr, self.scope))
         elif isinstance(value, ast.Constant) and value.value is None:
             # As in `except ImportError: torch = None`: it stays an alias of whatever else it is.
             holder = self.declared_outside.get((self.scope, target.id), self.scope)
@@ -84,36 +108,47 @@ class ExpressionScanner:
 
     def scan(self, *nodes: ast.AST | None) -> None:
         """With a list and not by recursion, since a long sum is a deep tree."""
-        waiting = [node for node in reversed(nodes) if node]
+        waiting = list(nodes)
         while waiting:
-            match node := waiting.pop():
-                case ast.Constant():
-                    pass
-                case ast.Name(ctx=ast.Store()):
-                    self.bind(node.id, None)
-                case ast.Name() | ast.Attribute():
-                    waiting += self._chain(node, None)
-                case ast.Call():
-                    waiting += self._call(node)
-                case ast.IfExp():
-                    self.scan(node.test)
-                    with self.inside(self.behind(node.test)):
-                        self.scan(node.body, node.orelse)
-                case ast.BoolOp():
-                    with self.inside(self.gate):
-                        for value in node.values:
-                            self.scan(value)
-                            self.gate = self.behind(value)
-                case ast.NamedExpr():
-                    self.scan(node.value)
-                    self.assign(node.target, node.value)
-                case ast.Lambda():
-                    self._lambda(node)
-                case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                    self._comprehension(node)
-                case _:
-                    self._note_binding(node)
-                    waiting += ast.iter_child_nodes(node)
+            node = waiting.pop()
+            if type(node) is ast.Name:
+                self._name(node)
+            elif type(node) is ast.Call:
+                waiting += self._call(node)
+            elif type(node) is ast.Attribute:
+                waiting += self._chain(node, None)
+            elif node is not None and type(node) is not ast.Constant:
+                waiting += self._other(node) if type(node) in _SPECIAL else children(node)
+
+    def _name(self, node: ast.Name) -> None:
+        if type(node.ctx) is ast.Store:
+            self.bind(node.id, None)
+        elif self.scope.bindings.get(node.id) != [None]:  # most are plain local values
+            self.mention(Symbol(self.scope, node.id, ()), node.lineno)
+
+    def _other(self, node: ast.AST) -> list[ast.AST]:
+        match node:
+            case ast.BoolOp():
+                before = self.gate
+                for value in node.values:
+                    self.scan(value)
+                    self.gate = before if value is node.values[-1] else self.behind(value)
+            case ast.IfExp():
+                self.scan(node.test)
+                with self.inside(self.behind(node.test)):
+                    self.scan(node.body, node.orelse)
+            case ast.NamedExpr():
+                self.scan(node.value)
+                self.assign(node.target, node.value)
+            case ast.Lambda():
+                self._lambda(node)
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                self._comprehension(node)
+            case _:
+                if name := getattr(node, "name", None) or getattr(node, "rest", None):
+                    self.bind(name, None)  # captured by a pattern
+                return children(node)
+        return []
 
     def _chain(self, node: ast.expr, call: Arguments | None) -> list[ast.AST]:
         """Returns what is left to scan."""
@@ -129,36 +164,25 @@ class ExpressionScanner:
         return [] if isinstance(root, ast.Name) else [root]
 
     def _call(self, node: ast.Call) -> list[ast.AST]:
-        keywords = tuple(each.arg for each in node.keywords if each.arg)
-        plain = sum(not isinstance(each, ast.Starred) for each in node.args)
+        keywords = tuple([each.arg for each in node.keywords if each.arg])
+        plain = len(node.args) - list(map(type, node.args)).count(ast.Starred)
         unpacks = plain + len(keywords) < len(node.args) + len(node.keywords)
-        match node:
+        if last_name(node.func) in ("setattr", "setdefault"):
+            self._note_patch(node)
+        rest = self._chain(node.func, Arguments(plain, keywords, unpacks))
+        return rest + node.args + [each.value for each in node.keywords]
+
+    def _note_patch(self, target: ast.AST) -> None:
+        match target:
             case ast.Call(func=ast.Name(id="setattr"), args=[owner, name, _]):
                 if symbol := self.symbol(owner):
                     step = str(name.value) if isinstance(name, ast.Constant) else ANY_NAME
                     self.outline.assigned.append(symbol._replace(steps=(*symbol.steps, step)))
-            case ast.Call(
-                func=ast.Attribute(value=ast.Attribute(attr="modules"), attr="setdefault"),
-                args=[ast.Constant(value=str(module)), _],
+            case ast.Subscript(ast.Attribute(attr="modules"), ast.Constant(str(module))) | ast.Call(
+                ast.Attribute(ast.Attribute(attr="modules"), "setdefault"),
+                [ast.Constant(str(module)), _],
             ):
                 self.outline.assigned.append(Imported(0, tuple(module.split("."))))
-        rest = self._chain(node.func, Arguments(plain, keywords, unpacks))
-        return [*rest, *node.args, *(each.value for each in node.keywords)]
-
-    def _note_binding(self, node: ast.AST) -> None:
-        match node:
-            case ast.Subscript(
-                ctx=ast.Store(),
-                value=ast.Attribute(attr="modules"),
-                slice=ast.Constant(value=str(module)),
-            ):
-                self.outline.assigned.append(Imported(0, tuple(module.split("."))))
-            case (
-                ast.MatchAs(name=str(name))
-                | ast.MatchStar(name=str(name))
-                | ast.MatchMapping(rest=str(name))
-            ):
-                self.bind(name, None)
 
     def _lambda(self, node: ast.Lambda) -> None:
         self.scan(*node.args.defaults, *node.args.kw_defaults)
@@ -178,8 +202,3 @@ class ExpressionScanner:
                     self.scan(test)
                     self.gate = self.behind(test)
             self.scan(*([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]))
-
-
-def parameters(declared: ast.arguments) -> list[ast.arg]:
-    every = [*declared.posonlyargs, *declared.args, declared.vararg, *declared.kwonlyargs]
-    return [each for each in [*every, declared.kwarg] if each]

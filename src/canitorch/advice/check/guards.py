@@ -7,7 +7,9 @@ from collections.abc import Hashable, Iterable
 from functools import cache
 
 from canitorch.advice.check.outline import Gate, Imported, Reach, Scope
+from canitorch.advice.check.syntax import children, last_name
 
+MAX_MEANINGS = 4  # of a name, that are searched for an import
 GUARD = "guard"  # the clue that needs no other
 _TESTS_THE_RELEASE = re.compile(
     r"""(?<![a-z])version | Version | (?<![A-Z])VERSION
@@ -54,8 +56,13 @@ def variable(name: str, scope: Scope) -> Hashable:
 
 
 def shared(name: str) -> Hashable:
-    """Attributes, and names from other files, are told apart by their spelling alone."""
+    """The names at the top of other files are told apart by their spelling alone."""
     return "shared", name
+
+
+def attribute(name: str, scope: Scope) -> Hashable:
+    """And so are attributes, within one file."""
+    return scope.outline, name
 
 
 def wrapper(name: str) -> Hashable:
@@ -63,19 +70,25 @@ def wrapper(name: str) -> Hashable:
     return "wrapper", name
 
 
-def clue_in_attribute(name: str) -> Hashable:
+def clue_in_import(name: str) -> Hashable:
     return GUARD if _tests_the_release(name) else shared(name)
 
 
 def clues_in_test(test: ast.AST, scope: Scope) -> list[Hashable]:
     clues: list[Hashable] = []
-    for node in ast.walk(test):
-        if isinstance(node, ast.Name):
+    waiting = [test]
+    while waiting:
+        node = waiting.pop()
+        if type(node) is ast.Name:
             clues.append(GUARD if _tests_the_release(node.id) else variable(node.id, scope))
-        elif isinstance(node, ast.Attribute):
-            clues.append(clue_in_attribute(node.attr))
-        elif isinstance(node, ast.Call) and _looks_into_module(node, scope):
+        elif type(node) is ast.Attribute:
+            is_of_module = _tests_the_release(node.attr) or _is_imported(node.value, scope)
+            clues.append(clue_in_import(node.attr) if is_of_module else attribute(node.attr, scope))
+            waiting.append(node.value)
+        elif type(node) is ast.Call and _looks_into_module(node, scope):
             clues.append(GUARD)
+        elif type(node) is not ast.Constant:
+            waiting += children(node)
     return clues
 
 
@@ -116,10 +129,6 @@ def clues_in_wrapper(expression: ast.expr) -> list[Hashable]:
     return [GUARD if _EXPECTS_FAILURE.fullmatch(name) else wrapper(name)]
 
 
-def last_name(expression: ast.expr) -> str:
-    return getattr(expression, "attr", None) or getattr(expression, "id", "")
-
-
 @cache
 def _tests_the_release(name: str) -> bool:
     return bool(_TESTS_THE_RELEASE.search(name[:200]))
@@ -135,4 +144,4 @@ def _is_imported(root: ast.expr, scope: Scope) -> bool:
     while isinstance(root, ast.Attribute):
         root = root.value
     holder = scope.holder_of(name := last_name(root))
-    return bool(holder and any(isinstance(each, Imported) for each in holder.bindings[name]))
+    return bool(holder and Imported in map(type, holder.bindings[name][:MAX_MEANINGS]))

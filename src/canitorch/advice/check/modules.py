@@ -57,7 +57,7 @@ class Modules:
 
     def _local_torch(self, folder: Path) -> Path | None:
         """What `import torch` would find there before the real one."""
-        root = self._import_root(folder)
+        root = self._import_root(folder) if os.path.isfile(folder / INIT) else folder
         return next(filter(os.path.isfile, [root / "torch.py", root / "torch" / INIT]), None)
 
     def _search_from(self, folder: Path, name: str) -> Path | None:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from canitorch.advice.check.modules import INIT
 from canitorch.advice.check.outline import CALL, Imported, Instance, Mention, Outline, Reach, Scope
 from canitorch.advice.check.resolving import Resolver, Value
 
@@ -41,6 +42,8 @@ class ReachGraph:
         if isinstance(what, Imported):
             for outline in self._resolver.files_run_by(what, runner.outline):
                 self._link([runner], limit, outline.module)
+            if runner.outline.source.path.name == INIT and isinstance(value, Scope):
+                self._link([runner], min(limit, Reach.MAYBE), value)  # offered to its users
         elif isinstance(value, Scope):
             through_self = what.name == "self" and value in self._overridden
             is_sure = mention.call is not None and not through_self
@@ -120,7 +123,7 @@ class ReachGraph:
             return
         outline = scope.outline
         offered = outline in self._entries and outline.only_defines
-        offered &= outline.source.path.name != "__init__.py"
+        offered &= outline.source.path.name != INIT
         is_sure = offered and scope.parent.kind != "function"
         self._link([scope.parent], Reach.CERTAIN if is_sure else Reach.MAYBE, scope)
 
@@ -139,4 +142,4 @@ class ReachGraph:
 
 def _is_top(outline: Outline, top: dict[Outline, Path | None]) -> bool:
     path = outline.source.path
-    return path.parent == top[outline] and path.name in ("__init__.py", "__main__.py")
+    return path.parent == top[outline] and path.name in (INIT, "__main__.py")

@@ -4,20 +4,26 @@ import ast
 from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple
 
-from canitorch.advice.check.expressions import ExpressionScanner, parameters
+from canitorch.advice.check.expressions import ExpressionScanner
 from canitorch.advice.check.guards import (
     GUARD,
     Guards,
-    clue_in_attribute,
+    clue_in_import,
     clues_in_test,
     clues_in_value,
     clues_in_wrapper,
-    last_name,
     wrapper,
 )
 from canitorch.advice.check.outline import Gate, Imported, Instance, Outline, Reach, Scope
 from canitorch.advice.check.parsing import Part
 from canitorch.advice.check.sources import Source
+from canitorch.advice.check.syntax import (
+    does_work,
+    is_main_test,
+    is_never_true,
+    last_name,
+    parameters,
+)
 
 ExitKind = Literal["fails", "leaves", "leaves-loop"]
 
@@ -33,7 +39,7 @@ def scan_parts(source: Source, parts: Sequence[Part], guards: Guards) -> Outline
         scanner.cell, scanner.ignored_lines = part.cell, part.ignored_lines
         scanner.block(part.tree.body)
         scanner.outline.lines += part.lines
-        if part.cell or any(map(_does_work, part.tree.body)):
+        if part.cell or any(map(does_work, part.tree.body)):
             scanner.outline.only_defines = False
     return scanner.outline
 
@@ -117,14 +123,15 @@ class _Scanner(ExpressionScanner):
     def _if(self, node: ast.If) -> None:
         self.scan(node.test)
         gate = otherwise = self.behind(node.test)
-        if _is_main_test(node.test):
+        if is_main_test(node.test):
             self.outline.has_main_block = True
             gate = self.guards.gate(self.gate, Reach.CERTAIN, ())
             gate.in_main_block = True
-        elif isinstance(node.test, ast.Constant) and not node.test.value:
-            self.guards.link([GUARD], gate)
         self._mark_wrappers(gate)
+        before = len(self.outline.mentions)
         self._branch(gate, node.body)
+        if is_never_true(node.test):
+            del self.outline.mentions[before:]
         self._branch(otherwise, node.orelse)
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
@@ -240,25 +247,9 @@ class _Scanner(ExpressionScanner):
                 imported = Imported(node.level, (*module, alias.name), by_from=True)
                 ignored = node.lineno in self.ignored_lines
                 self.mention(imported, node.lineno if ignored else alias.lineno)
-                self.bind(alias.asname or alias.name, imported, [clue_in_attribute(alias.name)])
+                self.bind(alias.asname or alias.name, imported, [clue_in_import(alias.name)])
 
     def _declare_outside(self, node: ast.Global | ast.Nonlocal) -> None:
         for name in node.names:
             enclosing = isinstance(node, ast.Nonlocal) and self.scope.holder_of(name)
             self.declared_outside[self.scope, name] = enclosing or self.outline.module
-
-
-def _is_main_test(test: ast.expr) -> bool:
-    match test:
-        case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
-            return True
-    return False
-
-
-def _does_work(statement: ast.stmt) -> bool:
-    """As a script does, and a module of definitions does not."""
-    if isinstance(statement, ast.Expr):
-        return not isinstance(statement.value, ast.Constant)
-    if isinstance(statement, ast.If):
-        return _is_main_test(statement.test)
-    return isinstance(statement, ast.For | ast.While | ast.With | ast.Assert)

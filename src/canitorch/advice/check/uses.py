@@ -95,7 +95,7 @@ def _occurrences(outlines: Sequence[Outline], resolver: Resolver) -> Iterator[Oc
     for outline in outlines:
         for mention in outline.mentions:
             if isinstance(what := mention.what, Imported):
-                graph.add(mention, None)
+                graph.add(mention, resolver.imported(what, outline))
                 if resolver.is_torch(what, outline):
                     module = what.parts[:-1] if what.by_from else what.parts
                     found.append((mention, Use(".".join(what.parts), ".".join(module))))
@@ -106,7 +106,7 @@ def _occurrences(outlines: Sequence[Outline], resolver: Resolver) -> Iterator[Oc
     graph.settle()
     patched = _patched_names(outlines, resolver)
     for mention, use in found:
-        reach = Reach.GUARDED if _is_patched(use.name, patched) else graph.of(mention)
+        reach = min(graph.of(mention), _limit_from_patches(use.name, patched))
         place = Place(mention.scope.outline.source.shown, mention.cell or 0, mention.line)
         yield Occurrence(use, place, reach)
 
@@ -130,9 +130,12 @@ def _patched_names(outlines: Sequence[Outline], resolver: Resolver) -> set[str]:
     return {each.dotted.removesuffix(".__init__") for each in names}
 
 
-def _is_patched(name: str, patched: set[str]) -> bool:
-    if f"{name.rpartition('.')[0]}.{ANY_NAME}" in patched:
-        return True
-    while name and name not in patched:
+def _limit_from_patches(name: str, patched: set[str]) -> Reach:
+    limit = Reach.CERTAIN
+    while name:
+        if name in patched:
+            return Reach.GUARDED
         name = name.rpartition(".")[0]
-    return bool(name)
+        if f"{name}.{ANY_NAME}" in patched:  # setattr with a name that is computed
+            limit = Reach.MAYBE
+    return limit
