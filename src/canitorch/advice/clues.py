@@ -12,7 +12,8 @@ from canitorch.catalog.model import Case, matches
 STAR = "QanyQ"  # a word, so that it survives `exact`
 # A source file or a folder, and what the probe left out of a message.
 PLACE = re.compile(
-    r"""(?<![^\s"'(])(?:[^\s"'(/]*/){2}[^\s"')]*|\S*\.(?:cpp|h|cu)\b|\b(?:0x|tmp)\.\.\."""
+    r"""(?<![^\s"'(])(?:[^\s"'(/]*/){2}[^\s"')]*"""
+    r"|(?<![\w./-])[\w./-]*\.(?:cpp|h|cu)\b|\(\w+ at \S+\)|\b(?:0x|tmp)\.\.\."
 )
 NOT_PASTED = re.compile(r"(?:AssertionError: )?assert |timed out|Failed: ")
 CODE_LIKE = re.compile(r"[a-z0-9]_[a-z0-9]|[a-z][A-Z]|[a-z][0-9]d")
@@ -56,7 +57,7 @@ def pieces_of(message: str) -> list[str]:
 
 
 def _cut(text: str) -> list[str]:
-    return [piece for piece in exact(text).split(STAR) if piece.strip()]
+    return [piece.strip("_") for piece in exact(text).split(STAR) if piece.strip("_ ")]
 
 
 def _signature_clues(case: Case, seen: Sequence[Sighting]) -> Iterator[Clue]:
@@ -67,14 +68,16 @@ def _signature_clues(case: Case, seen: Sequence[Sighting]) -> Iterator[Clue]:
             kinds = {each.is_warning for each in seen if matches(signature, each.message)}
             # A signature may begin or end inside a word, though not inside a number.
             start, end = ("" if each.isdigit() else "*" for each in (signature[0], signature[-1]))
-            pieces = _cut(f"{start}{signature}{end}".replace("*", STAR))
-            yield _clue(pieces, is_known=True, is_warning=kinds == {True})
+            sized = signature.replace("[*]", "[0]")  # this star stands for sizes, and no more
+            pieces = _cut(f"{start}{sized}{end}".replace("*", STAR))
+            is_warning = all(kinds) if kinds else "deprecated" in signature
+            yield _clue(pieces, True, is_warning)
 
 
 def _crash_clues(signature: str) -> Iterator[Clue]:
     for signal, wordings in CRASH_WORDS.items():
         if matches(signature, f"killed by {signal}"):
-            yield from ({"pieces": [exact(each)], "weak": True} for each in [signal, *wordings])
+            yield from (Clue(pieces=[exact(each)], weak=True) for each in [signal, *wordings])
 
 
 def _clue(pieces: list[str], is_known: bool, is_warning: bool) -> Clue:

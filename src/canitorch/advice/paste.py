@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from canitorch.advice.search_rules import COLOUR
@@ -13,6 +14,7 @@ from canitorch.errors import BadInput
 from canitorch.files import MEGABYTE, read_bytes, read_stream
 
 MAX_PASTE_SIZE = 100 * MEGABYTE
+MAX_MENTIONS = 200
 MAX_ERRORS = 20
 MAX_ERROR_LENGTH = 1000
 FILE_NAME = re.compile(
@@ -20,7 +22,7 @@ FILE_NAME = re.compile(
 )
 ERROR_START = re.compile(r"(?<=[A-Za-z])(?:Error|Exception)(?=: )")
 VERSION = re.compile(
-    r"(?<![\w.-])(?P<before>\w{1,20} \w{1,9} )?(?:py)?torch(?:\.__version__|[ _]version)?\W{0,3}?"
+    r"(?<![\w.-])(?P<before>\w{1,20} \w{1,9} )?(?:py)?torch(?:\.__version__|[ _]version)?[^\w<>!~]{0,3}?"
     r"(?:is |[ \t:=|`*'\"(-]{0,60})v?"
     r"(?P<version>\d{1,2}\.\d{1,2}(?:\.\d{1,2})?(?:(?:a|rc|\.dev|\.post)\d{1,9})?)"
     r"(?!\.?\d|\.x)(?P<after>\+\w{1,20}|,? \w{1,20})?",
@@ -67,14 +69,13 @@ def error_messages(text: str) -> list[str]:
 
 def stated_versions(text: str, known_messages: Iterable[str]) -> list[str]:
     """The torch versions that the text speaks of, apart from those in torch's own messages."""
-    quoted = " ".join(" ".join(known_messages).split())
-    versions = []
-    for found in VERSION.finditer(re.sub(COLOUR, "", text)):
-        own_words = found[0].removeprefix(found["before"] or "")
-        is_quote = (
-            bool(found["after"] or found["before"])
-            and (own_words if found["after"] else found[0]) in quoted
-        )
-        if not is_quote and not HISTORY.search(found["before"] or ""):
-            versions.append(found["version"])
-    return list(dict.fromkeys(versions))
+    known = " ".join(" ".join(known_messages).split())
+    mentions = islice(VERSION.finditer(re.sub(COLOUR, "", text)), MAX_MENTIONS)
+    return list(dict.fromkeys(each["version"] for each in mentions if _is_users(each, known)))
+
+
+def _is_users(mention: re.Match[str], known: str) -> bool:
+    before, after = mention["before"] or "", mention["after"] or ""
+    alone = mention[0].removeprefix(before).removesuffix(after)
+    is_quoted = (before and before + alone in known) or (after and alone + after in known)
+    return not is_quoted and not HISTORY.search(before)

@@ -53,5 +53,5 @@ def _words_of(case: Case) -> Words:
 
 def _vocabulary(texts: Iterable[str]) -> set[str]:
     """A name counts whole and in its parts."""
-    words = " ".join(set(re.findall(r"\w+", " ".join(texts), re.ASCII)))
+    words = " ".join(re.findall(r"\w+", " ".join(texts), re.ASCII))
     return set(stems(" ".join([words, CAMEL_HUMP.sub(" ", words), words.replace("_", "")])))

@@ -13,6 +13,7 @@ class Rules(TypedDict):
     exception_type: str
     number: str
     generic: str
+    crash: str
     suffix: str
     synonyms: dict[str, str]
     stop_words: list[str]
@@ -64,21 +65,21 @@ GENERIC = [
     "(?:out of|allocate) memory",
     "device side assert",
     # Python's own
-    "(?:nonetype|int|float|str|list|tuple|dict|bool) object (?:has no|is not|cannot be)",
+    "^ (?:nonetype|int|float|str|list|tuple|dict|bool) object (?:has no|is not|cannot be)",
     "object init takes",
     "no such file",
     "division by zero",
     "unsupported operand type",
-    "^ (?:init|forward) (?:got an unexpected|missing|takes)",
+    "^ init (?:got an unexpected|missing|takes)",
     "exited unexpectedly",
     "exit status",
 ]
 
 # Frames and names that most tracebacks hold, whatever went wrong.
 PLUMBING_NAMES = """
-apply backward call call_impl conv_forward data decorate_context engine_run_backward float forward
-functional getattr grad init inner linear long loss module nn no_grad requires_grad reraise
-run_backward size step Tensor tensor torch wrapped wrapper
+apply backward bool call call_impl conv_forward data decorate_context engine_run_backward float
+forward functional getattr grad init inner int32 linear long loss module nn no_grad numpy NumPy
+requires_grad reraise run_backward size step Tensor tensor torch view wrapped wrapper
 """
 PLUMBING = frozenset(PLUMBING_NAMES.split())
 
@@ -87,9 +88,8 @@ a about after all also am an and any are as at be because been but by can cannot
 doesn don for from get gets getting give gives got had has have help how i if in into is isn it its
 just me my no not now of on or our please s seems since so some suddenly t than that the their them
 then there these this to use used uses using very was we were what when which while why will with
-won would you your
-attribute bug code error errors fail failed fails issue model module named object problem python
-pytorch tensor tensors torch version work working works
+won would you your assert attribute bug code error errors fail failed fails internal issue model
+module named object problem python pytorch tensor tensors torch version work working works
 """
 
 RULES: Rules = {
@@ -103,6 +103,8 @@ RULES: Rules = {
     r"[A-Z][A-Za-z]{0,60}(?:Error|Exception|Warning)(?= )",
     "number": r" [0-9]+(?= )",
     "generic": "|".join(GENERIC),
+    # However a question names a crash, it is one word, too common to pick a case.
+    "crash": "segmentation fault|segfault|floating point exception|core dumped|kill(?:ed|s)",
     "suffix": r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$",
     "synonyms": {
         "0": "zero",

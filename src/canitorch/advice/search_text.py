@@ -50,7 +50,7 @@ def is_generic(loose_message: str) -> bool:
 
 def stems(exact_text: str) -> list[str]:
     """The distinct words that carry meaning, without their endings."""
-    words = [word for word in re.split("[ _]", exact_text.lower()) if word]
+    words = re.sub(RULES["crash"], "crash", exact_text.lower().replace("_", " ")).split()
     stemmed = [_SUFFIX.sub("", word) for word in words if word not in _STOP_WORDS]
     return list(dict.fromkeys(RULES["synonyms"].get(stem, stem) for stem in stemmed))
 

@@ -1,0 +1,190 @@
+"""`why` over the project's own cases and committed results."""
+
+import json
+from collections import defaultdict
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+from support import REFERENCE, ROOT, needs_reference
+
+from canitorch.advice.paste import stated_versions
+from canitorch.advice.search_rules import RULES
+from canitorch.advice.search_text import exact, excerpt, loose
+from canitorch.advice.why import Why
+from canitorch.project import Project
+from canitorch.results.loading import load_table
+from canitorch.results.status import Status
+
+EXAMPLES = json.loads((ROOT / "tests/data/why_examples.json").read_text())
+PROJECT = Project(ROOT, ROOT / "reports/results", (), ROOT / "reports/site")
+VIEW = "RuntimeError: view size is not compatible with input tensor's size and stride"
+WARNING = "FutureWarning: `torch.cuda.amp.autocast(args...)` is deprecated.\n"
+
+
+@pytest.fixture(scope="module")
+def table():
+    return load_table(PROJECT)
+
+
+@pytest.fixture(scope="module")
+def why(table):
+    return Why(PROJECT, table)
+
+
+def first(why, text):
+    return next((match.case.id for match in why.answer(text).matches), None)
+
+
+def recorded(table, status):
+    """Each message with that status, and the cases that it belongs to."""
+    owners = defaultdict(set)
+    for case in table.cases:
+        for check in case.checks:
+            for cell in table.cells.values():
+                for finding in table.result(case, check, cell.torch, cell.device).findings:
+                    if finding.verdict.status is status:
+                        owners[finding.verdict.message].add(case.id)
+    return owners
+
+
+def test_each_example_gives_its_case_first(why):
+    wanted = {each["text"]: each["case"] for each in EXAMPLES if each["case"]}
+    assert {text: first(why, text) for text in wanted} == wanted
+
+
+def test_unrelated_errors_and_words_match_nothing(why):
+    unrelated = [each["text"] for each in EXAMPLES if not each["case"]]
+    assert len(unrelated) >= 60
+    assert [text for text in unrelated if why.answer(text).is_found] == []
+
+
+def test_every_recorded_error_of_one_case_gives_that_case_first(why, table):
+    owners = recorded(table, Status.ERROR)
+    wanted = {message: min(cases) for message, cases in owners.items() if len(cases) == 1}
+    assert len(wanted) > len(table.cases)
+    assert {message: first(why, message) for message in wanted} == wanted
+
+
+def test_every_reported_error_finds_its_case(why, table):
+    claims = [(c, r) for c in table.cases for r in c.meta.reported if r.status == "error"]
+    lost = [
+        report.message
+        for case, report in claims
+        if report.message and case not in [each.case for each in why.answer(report.message).matches]
+    ]
+    assert claims
+    assert lost == []
+
+
+def test_the_assertion_of_a_wrong_value_is_nobody_s_traceback(why, table):
+    assertions = recorded(table, Status.WRONG)
+    assert assertions
+    assert [each for each in assertions if first(why, each)] == []
+
+
+def test_every_keyword_of_a_silent_case_finds_it(why, table):
+    silent = [case for case in table.cases if "silent" in case.meta.tags]
+    lost = [
+        (case.id, keyword)
+        for case in silent
+        for keyword in case.meta.keywords
+        if case not in [match.case for match in why.answer(keyword).matches]
+    ]
+    assert silent
+    assert lost == []
+
+
+@needs_reference
+def test_each_reference_paste_gives_its_case_first(why):
+    found = {path.stem: first(why, path.read_text()) for path in REFERENCE.glob("pastes/*.txt")}
+    assert found
+    assert found == {name: name for name in found}
+
+
+def test_a_known_warning_does_not_explain_an_unknown_error(why):
+    answer = why.answer(WARNING + "RuntimeError: CUDA out of memory.")
+    assert not answer.is_found
+    assert [case.id for case in answer.warnings] == ["amp-namespace-moved"]
+
+
+def test_an_error_is_found_amid_a_long_log_of_other_complaints(why):
+    noise = "".join(f"step {n} UserWarning: lost {n} frames\n" for n in range(30_000))
+    assert first(why, f"{noise}{VIEW}\n{noise}") == "topk-accuracy-view"
+    assert first(why, f"{noise}{VIEW}\n{noise}".replace("\n", " ")) == "topk-accuracy-view"
+
+
+def test_what_is_read_of_a_long_log_is_bounded():
+    letters = str.maketrans("0123456789", "abcdefghij")
+    log = "".join(f"KeyError: {n}\n" for n in range(50_000)).translate(letters)
+    limits = RULES["limits"]
+    passages = limits["passages"] * (limits["before"] + limits["after"] + 1)
+    assert passages / 2 < len(excerpt(log * 4)) <= 2 * limits["ends"] + passages + 1
+
+
+def test_a_wording_names_the_releases_that_use_it(why):
+    [wording] = (
+        why.answer("RuntimeError: expected dtype Double but got dtype Float").matches[0].wordings
+    )
+    assert {torch for torch, device in wording.measured if device == "cpu"} == {
+        "1.4.0",
+        "1.5.0",
+        "1.5.1",
+    }
+
+
+def test_the_workaround_is_for_the_fault_that_was_pasted(why):
+    index = why.answer("IndexError: invalid index of a 0-dim tensor").matches[0]
+    device = why.answer("Tensor on device meta is not on the expected device cpu!").matches[0]
+    assert index.picked.check.name == "test_workaround_item"
+    assert "assign_state" in device.picked.check.name
+
+
+def test_a_workaround_that_gives_wrong_results_is_never_picked(why):
+    match = why.answer("\"embedding_backward\" not implemented for 'Long'", "1.3.1").matches[0]
+    assert "1.3.1" in match.picked.verified["cpu"]
+    assert any(not each.verified.get("cpu") for each in match.workarounds)
+
+
+def test_the_census_explains_what_no_case_does(why):
+    answer = why.answer("Traceback:\nAttributeError: module 'torch' has no attribute 'vmap'\n")
+    assert (answer.matches, answer.explanation.name) == ([], "torch.vmap")
+
+
+def test_no_recorded_message_passes_for_a_statement_of_the_user_s_release(why, table):
+    messages = [*recorded(table, Status.ERROR), *recorded(table, Status.WARNS)]
+    assert any("PyTorch 2.6" in each for each in messages)
+    assert [each for each in messages if stated_versions(each, messages)] == []
+
+
+@pytest.mark.parametrize(
+    ("said", "release"),
+    [
+        ("**Environment:** torch 1.4.0, Python 3.7", "1.4.0"),
+        ("PyTorch version: 2.1.0+cu118\n[pip3] torchvision==0.16.0", "2.1.0"),
+        ("torch==1.13.1\npytorch-lightning==1.9.0", "1.13.1"),
+        ("torch                     2.0.1", "2.0.1"),
+        ("YOLOv5 Python-3.8.10 torch-1.12.0+cu102 CUDA:0", "1.12.0"),
+        ("I am on pytorch 1.7.", "1.7.1"),
+        (">>> torch.__version__\n'1.10.2'", "1.10.2"),
+        ("torch 1.0.1.post2", "1.0.1"),
+        ("pytorch 1.7, to be exact torch 1.7.0", "1.7.0"),
+        ("It worked on torch 1.6.0 and fails on torch 1.7.0", None),
+        ("PyTorch version: 2.3.0a0+ebedce2", None),
+        ("torch 2.5.0.dev20240801", None),
+        ("requires torch>=1.7.0", None),
+        ("foo was removed in PyTorch 1.9", None),
+        ("torch 9.9.9", None),
+        ("torchvision 1.4.0, functorch 1.13.0", None),
+    ],
+)
+def test_the_release_stated_in_the_text(why, said, release):
+    assert why.answer(f"{VIEW}\n{said}").release == release
+
+
+@seed(6)
+@settings(database=None, deadline=None)
+@given(st.lists(st.integers(0, 10**9), min_size=1, max_size=5), st.integers(0, 99))
+def test_sizes_argument_numbers_and_decoration_leave_a_message_the_same(sizes, number):
+    varied = f"[rank{number}]: \x1b[1;31mgot\x1b[0m `Tensor` {sizes} for\r\n argument #{number} 'a'"
+    assert loose(exact(varied)) == " got tensor for argument a "
