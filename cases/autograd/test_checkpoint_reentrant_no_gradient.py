@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/mlfoundations/open_clip/issues/573",
         "https://github.com/pytorch/pytorch/pull/100551",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["silent"],
     "keywords": [
         "gradient checkpointing weights not updating",

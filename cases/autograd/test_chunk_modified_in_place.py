@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/OpenNMT/OpenNMT-py/issues/2303",
         "https://github.com/pytorch/pytorch/issues/36403",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["in-place"],
     "keywords": ["q *= self.scaling error", "inplace on split output"],
     "signatures": [

@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/195931",
         "https://github.com/pytorch/pytorch/issues/184574",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["silent"],
     "keywords": [
         "clamp gradient zero at boundary",

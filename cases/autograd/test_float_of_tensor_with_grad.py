@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/pull/143261",
         "https://github.com/pyg-team/pytorch_geometric/pull/10365",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["warning"],
     "keywords": ["float(loss) warning", "requires_grad to scalar"],
     "signatures": [

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/196459",
         "https://github.com/pytorch/pytorch/pull/196514",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["crash", "in-place"],
     "keywords": ["register_hook segfault", "fsdp segmentation fault on view output"],
     "signatures": ["killed by SIGSEGV"],

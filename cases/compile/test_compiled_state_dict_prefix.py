@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/mlfoundations/open_clip/pull/639",
         "https://github.com/huggingface/pytorch-image-models/pull/2003",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["checkpoint"],
     "keywords": ["_orig_mod prefix", "load checkpoint of compiled model"],
     "signatures": [

@@ -14,21 +14,21 @@ CASE = {
         "https://github.com/DavidWBressler/GCNN/issues/2",
         "https://github.com/hako-mikan/sd-webui-traintrain/issues/20",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["cuda", "device-mismatch"],
     "keywords": ["pin_memory error", "dataset returns cuda tensors"],
     "signatures": ["cannot pin 'torch.cuda.*Tensor' only"],
     "reported": [
         {
-            "torch": ["2.1.2"],
-            "device": ("cuda"),
-            "check": ("test_pin_cuda_batch"),
-            "status": ("error"),
+            "torch": ["2.1.0", "2.1.1", "2.1.2"],
+            "device": "cuda",
+            "check": "test_pin_cuda_batch",
+            "status": "error",
             "message": (
                 "RuntimeError: cannot pin 'torch.cuda.FloatTensor' only dense CPU tensors can"
                 " be pinned"
             ),
-            "note": ("The thread names no release; its traceback fits this one."),
+            "note": "The thread names no release; its traceback fits these.",
         }
     ],
 }

@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/AnswerDotAI/ModernBERT/issues/38",
         "https://github.com/pytorch/pytorch/pull/88972",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["dataloader"],
     "keywords": ["prefetch_factor num_workers 0"],
     "signatures": ["prefetch_factor option could only be specified in multiprocessing"],

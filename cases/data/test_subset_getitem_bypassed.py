@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/163184",
         "https://github.com/pytorch/pytorch/pull/163961",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["silent", "subclass"],
     "keywords": [
         "subset transform not applied",

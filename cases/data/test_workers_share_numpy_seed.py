@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/5059",
         "https://github.com/xingyizhou/CenterNet/issues/233",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["silent", "dataloader", "random"],
     "keywords": [
         "same augmentation in every worker",

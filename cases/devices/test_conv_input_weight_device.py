@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/mlcommons/inference/issues/95",
         "https://github.com/sksq96/pytorch-summary/issues/16",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["cuda", "device-mismatch"],
     "keywords": [
         "model on gpu input on cpu",
@@ -30,14 +30,14 @@ CASE = {
     "reported": [
         {
             "torch": ["1.0.0", "1.0.1"],
-            "device": ("cuda"),
-            "check": ("test_input_left_on_cpu"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_input_left_on_cpu",
+            "status": "error",
             "message": (
                 "RuntimeError: Input type (torch.FloatTensor) and weight type"
                 " (torch.cuda.FloatTensor) should be the same"
             ),
-            "note": ("The thread names no release; its date and traceback fit these."),
+            "note": "The thread names no release; its date and traceback fit these.",
         }
     ],
 }

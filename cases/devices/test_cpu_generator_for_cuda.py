@@ -15,7 +15,7 @@ CASE = {
         "https://github.com/amdegroot/ssd.pytorch/issues/578",
         "https://github.com/huggingface/accelerate/pull/1627",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["cuda", "device-mismatch", "random"],
     "keywords": ["dataloader shuffle generator device", "set_default_tensor_type cuda shuffle"],
     "signatures": [
@@ -31,19 +31,17 @@ CASE = {
     "reported": [
         {
             "torch": ["1.8.1"],
-            "device": ("cuda"),
-            "check": ("test_shuffle_with_cuda_default"),
-            "status": ("ok"),
-            "note": ("The thread says the 1.8 long-term release."),
+            "device": "cuda",
+            "check": "test_shuffle_with_cuda_default",
+            "status": "ok",
+            "note": "The thread says the 1.8 long-term release.",
         },
         {
             "torch": ["1.9.0"],
-            "device": ("cuda"),
-            "check": ("test_shuffle_with_cuda_default"),
-            "status": ("error"),
-            "message": (
-                "RuntimeError: Expected a 'cuda' device type for generator but found 'cpu'"
-            ),
+            "device": "cuda",
+            "check": "test_shuffle_with_cuda_default",
+            "status": "error",
+            "message": "RuntimeError: Expected a 'cuda' device type for generator but found 'cpu'",
         },
     ],
 }

@@ -13,21 +13,21 @@ CASE = {
         "https://github.com/alibaba/graphlearn-for-pytorch/issues/9",
         "https://github.com/CompVis/latent-diffusion/pull/282",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["cuda", "device-mismatch"],
     "keywords": ["gpu indices cpu tensor", "diffusion timestep lookup", "yolo loss indices device"],
     "signatures": ["indices should be either on cpu or on the same device as the indexed tensor"],
     "reported": [
         {
             "torch": ["1.13.0"],
-            "device": ("cuda"),
-            "check": ("test_cuda_indices"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_cuda_indices",
+            "status": "error",
             "message": (
                 "RuntimeError: indices should be either on cpu or on the same device as the"
                 " indexed tensor (cpu)"
             ),
-            "note": ("The thread gives this as the first release affected."),
+            "note": "The thread gives this as the first release affected.",
         }
     ],
 }

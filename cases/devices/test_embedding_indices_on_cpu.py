@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/anhaidgroup/deepmatcher/issues/20",
         "https://github.com/dotnet/TorchSharp/issues/639",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["cuda", "device-mismatch"],
     "keywords": ["input_ids on cpu", "tokenizer output not moved to gpu", "embedding wrong device"],
     "signatures": [
@@ -27,9 +27,9 @@ CASE = {
     "reported": [
         {
             "torch": ["1.0.1"],
-            "device": ("cuda"),
-            "check": ("test_model_left_on_cpu"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_model_left_on_cpu",
+            "status": "error",
             "message": (
                 "RuntimeError: Expected object of backend CPU but got backend CUDA for"
                 " argument #3 'index'"

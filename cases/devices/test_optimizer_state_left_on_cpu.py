@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/34470",
         "https://github.com/lanl/hippynn/pull/15",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["cuda", "device-mismatch", "checkpoint"],
     "keywords": [
         "resume training optimizer on cpu",
@@ -26,19 +26,6 @@ CASE = {
         "Expected all tensors to be on the same device",
         "Tensors of the same index must be on the same device and the same dtype except"
         " `step` tensors",
-    ],
-    "reported": [
-        {
-            "torch": ["1.1.0"],
-            "device": ("cuda"),
-            "check": ("test_load_then_move"),
-            "status": ("error"),
-            "message": (
-                "RuntimeError: expected backend CPU and dtype Float but got backend CUDA and"
-                " dtype Float"
-            ),
-            "note": ("The thread names no release; this was the newest at its date."),
-        }
     ],
 }
 

@@ -13,16 +13,16 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/43227",
         "https://github.com/bentrevett/pytorch-sentiment-analysis/issues/93",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["cuda", "device-mismatch", "rnn"],
     "keywords": ["lstm lengths on gpu", "packed sequence lengths cpu"],
     "signatures": ["'lengths' argument should be a 1D CPU int64 tensor, but got 1D cuda"],
     "reported": [
         {
             "torch": ["1.7.0"],
-            "device": ("cuda"),
-            "check": ("test_cuda_lengths"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_cuda_lengths",
+            "status": "error",
             "message": (
                 "RuntimeError: 'lengths' argument should be a 1D CPU int64 tensor, but got 1D"
                 " cuda:0 Long tensor"
@@ -30,9 +30,9 @@ CASE = {
         },
         {
             "torch": ["1.7.0"],
-            "device": ("cuda"),
-            "check": ("test_workaround_cpu_lengths"),
-            "status": ("ok"),
+            "device": "cuda",
+            "check": "test_workaround_cpu_lengths",
+            "status": "ok",
         },
     ],
 }

@@ -11,14 +11,12 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/40553",
         "https://github.com/pytorch/pytorch/pull/41002",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["silent", "nan"],
     "keywords": ["entropy nan with action mask", "ppo loss nan invalid actions"],
     "signatures": ["assert nan == 0.693"],
     "cautions": {
-        "test_workaround_finite_logit": (
-            "-1e9 does not fit in float16: use a smaller number there."
-        ),
+        "test_workaround_finite_logit": "-1e9 does not fit in float16: use a smaller number there.",
     },
 }
 

@@ -10,7 +10,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/huggingface/transformers/pull/43509"],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["autocast"],
     "keywords": [
         "is_autocast_enabled takes no arguments",

@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/AI-secure/DBA/issues/1",
         "https://github.com/rwth-i6/returnn/pull/1509",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["silent", "type-promotion", "in-place"],
     "keywords": [
         "long tensor times float is zero",

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/101932",
         "https://github.com/meta-llama/llama3/issues/80",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["cuda", "dtype"],
     "keywords": ["llama causal mask bfloat16", "triu bf16"],
     "signatures": [
@@ -23,16 +23,16 @@ CASE = {
     "reported": [
         {
             "torch": ["2.0.0", "2.0.1"],
-            "device": ("cuda"),
-            "check": ("test_triu"),
-            "status": ("error"),
-            "message": ("RuntimeError: \"triu_tril_cuda_template\" not implemented for 'BFloat16'"),
+            "device": "cuda",
+            "check": "test_triu",
+            "status": "error",
+            "message": "RuntimeError: \"triu_tril_cuda_template\" not implemented for 'BFloat16'",
         },
         {
             "torch": ["2.2.2"],
-            "device": ("cuda"),
-            "check": ("test_triu"),
-            "status": ("ok"),
+            "device": "cuda",
+            "check": "test_triu",
+            "status": "ok",
         },
     ],
 }

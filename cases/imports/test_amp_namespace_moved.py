@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/karpathy/nanoGPT/issues/635",
         "https://github.com/kohya-ss/sd-scripts/pull/2421",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["autocast", "deprecation"],
     "keywords": [
         "gradscaler deprecated",

@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/pull/148641",
         "https://github.com/EleutherAI/gpt-neox/issues/80",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["import"],
     "keywords": ["gradient checkpointing attribute error", "torch.utils has no checkpoint"],
     "signatures": ["module 'torch.utils' has no attribute 'checkpoint'"],

@@ -1,7 +1,7 @@
 """T_co can no longer be imported from torch.utils.data
 
-T_co was the type variable behind Dataset and DataLoader. It was never documented, but editors copy
-it into the signature of an overridden __getitem__ and import it. It was renamed with a leading
+T_co was the type variable behind Dataset and DataLoader. Libraries import it to annotate their own
+datasets and samplers, although it is not part of the public API. It was renamed with a leading
 underscore.
 """
 
@@ -15,7 +15,7 @@ CASE = {
         "https://github.com/thuml/Transfer-Learning-Library/issues/274",
         "https://github.com/huggingface/lighteval/issues/633",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["import", "private-api", "removed"],
     "keywords": ["T_co import error", "dataset type variable"],
     "apis": ["torch.utils.data.dataset.T_co"],

@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/QwenLM/Qwen3-VL/issues/795",
         "https://github.com/norse/norse/pull/393",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["import", "private-api"],
     "keywords": [
         "import transformers fails",

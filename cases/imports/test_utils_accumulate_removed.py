@@ -1,7 +1,7 @@
 """torch._utils._accumulate was removed
 
-This private running-sum helper spread through copies of torch's random_split, in OCR training code
-above all. It did the same as itertools.accumulate, and was deleted.
+Code that splits a dataset by lengths, in OCR trainers for example, borrowed this private
+running-sum helper. It did the same as itertools.accumulate, and was deleted.
 """
 
 import itertools
@@ -11,7 +11,7 @@ CASE = {
         "https://github.com/JaidedAI/EasyOCR/issues/1243",
         "https://github.com/pyro-ppl/pyro/pull/3364",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["import", "private-api", "removed"],
     "keywords": ["easyocr trainer import error", "_accumulate missing"],
     "apis": ["torch._utils._accumulate"],

@@ -11,7 +11,7 @@ CASE = {
         "https://github.com/fra31/auto-attack/issues/59",
         "https://github.com/BorealisAI/advertorch/issues/99",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["import", "private-api", "removed"],
     "keywords": ["advertorch import error", "deepfool zero_gradients"],
     "apis": ["torch.autograd.gradcheck.zero_gradients"],

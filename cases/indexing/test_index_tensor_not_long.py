@@ -12,12 +12,12 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/83702",
         "https://github.com/raphaelreme/byotrack/issues/2",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["dtype"],
     "keywords": ["int32 index tensor", "beam search float indices"],
     "signatures": ["tensors used as indices must be long"],
     "cautions": {
-        "test_workaround_long": ("Drops any fraction of a float index without a word."),
+        "test_workaround_long": "Drops any fraction of a float index without a word.",
     },
 }
 

@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/pull/108760",
         "https://github.com/pytorch/pytorch/issues/17229",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["silent", "deprecation"],
     "keywords": ["cross product wrong with batch size 3", "wrong normals", "cross without dim"],
     "signatures": [

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pyg-team/pytorch_geometric/issues/7670",
         "https://github.com/pytorch/tutorials/issues/2641",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["removed"],
     "keywords": ["solve linear system removed", "linalg.solve argument order"],
     "apis": ["torch.solve", "torch.Tensor.solve"],

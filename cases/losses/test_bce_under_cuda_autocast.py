@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/Megvii-BaseDetection/YOLOX/issues/336",
         "https://github.com/gc-os-ai/pyaptamer/pull/321",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["cuda", "autocast"],
     "keywords": ["mixed precision bce loss", "amp binary cross entropy"],
     "signatures": ["binary_cross_entropy and torch.nn.BCELoss are unsafe to autocast"],
@@ -25,9 +25,9 @@ CASE = {
     "reported": [
         {
             "torch": ["1.9.0"],
-            "device": ("cuda"),
-            "check": ("test_sigmoid_then_bce"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_sigmoid_then_bce",
+            "status": "error",
             "message": (
                 "RuntimeError: torch.nn.functional.binary_cross_entropy and torch.nn.BCELoss"
                 " are unsafe to autocast."

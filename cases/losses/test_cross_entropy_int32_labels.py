@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/celantur/panoptic_segm_demo/issues/2",
         "https://github.com/dnn-security/Watermark-Robustness-Toolbox/issues/2",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["dtype"],
     "keywords": ["labels must be long", "cross entropy int labels"],
     "signatures": [

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/NVIDIA/apex/issues/1052",
         "https://github.com/facebookresearch/fairseq/issues/3575",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["attention", "dtype"],
     "keywords": ["attention mask fp16 overflow", "masked_fill -1e9 half"],
     "signatures": ["value cannot be converted to type *Half without overflow"],
@@ -25,9 +25,9 @@ CASE = {
     "reported": [
         {
             "torch": ["1.7.1"],
-            "device": ("cuda"),
-            "check": ("test_large_constant"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_large_constant",
+            "status": "error",
             "message": (
                 "RuntimeError: value cannot be converted to type at::Half without overflow: -1e+09"
             ),

@@ -8,7 +8,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/pytorch/pytorch/issues/29578"],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["crash", "empty"],
     "keywords": ["batchnorm floating point exception", "crash when there are no detections"],
     "signatures": ["killed by SIGFPE"],

@@ -11,7 +11,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/pytorch/pytorch/issues/27598"],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["crash"],
     "keywords": ["conv2d floating point exception", "stride zero core dumped"],
     "signatures": ["killed by SIGFPE", "non-positive stride is not supported"],

@@ -15,7 +15,7 @@ CASE = {
         "https://github.com/meta-pytorch/captum/issues/1159",
         "https://github.com/pytorch/pytorch/issues/5878",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["cuda", "rnn"],
     "keywords": ["lstm gradient in eval mode", "integrated gradients lstm", "grad-cam rnn"],
     "signatures": [
@@ -30,10 +30,10 @@ CASE = {
     "reported": [
         {
             "torch": ["1.4.0"],
-            "device": ("cuda"),
-            "check": ("test_backward_in_eval"),
-            "status": ("error"),
-            "message": ("RuntimeError: cudnn RNN backward can only be called in training mode"),
+            "device": "cuda",
+            "check": "test_backward_in_eval",
+            "status": "error",
+            "message": "RuntimeError: cudnn RNN backward can only be called in training mode",
         }
     ],
 }

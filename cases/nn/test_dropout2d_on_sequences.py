@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/77081",
         "https://github.com/pytorch/pytorch/pull/79549",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["silent"],
     "keywords": ["spatial dropout zeroes whole sample", "accuracy dropped after upgrade dropout2d"],
     "signatures": ["dropout2d: Received a 3D input to dropout2d", "assert 'samples' == 'channels'"],

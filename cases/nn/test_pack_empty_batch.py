@@ -10,7 +10,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/pytorch/pytorch/issues/20529"],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["crash", "empty", "rnn"],
     "keywords": ["pack_padded_sequence segmentation fault", "all sequences have length zero"],
     "signatures": ["killed by SIGSEGV", "Cannot pack empty tensors"],

@@ -16,7 +16,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/28594",
         "https://github.com/pytorch/pytorch/issues/102981",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["deprecation"],
     "keywords": ["deepcopy model fails", "ema copy weight norm", "weight_norm deprecated"],
     "apis": ["torch.nn.utils.weight_norm"],

@@ -9,7 +9,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/pytorch/pytorch/issues/41240"],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["silent", "complex"],
     "keywords": ["angle always zero", "phase differs from numpy"],
     "signatures": ["assert [0.0, 0.0] == [0.0, 3.14]"],

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/42479",
         "https://github.com/pytorch/pytorch/issues/57690",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["silent", "precision"],
     "keywords": [
         "cdist diagonal not zero",

@@ -9,7 +9,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/pytorch/pytorch/issues/4320"],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["silent", "nan"],
     "keywords": [
         "std nan gradient",

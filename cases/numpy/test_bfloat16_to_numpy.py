@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/110285",
         "https://github.com/locuslab/open-unlearning/pull/156",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["dtype"],
     "keywords": ["bf16 to numpy", "unsupported scalartype"],
     "signatures": ["Got unsupported ScalarType BFloat16", "TypeError: Got unsupported ScalarType"],

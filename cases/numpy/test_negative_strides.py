@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/lilab-bcb/harmony-pytorch/pull/4",
         "https://github.com/modelscope/modelscope/pull/525",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["strides"],
     "keywords": ["flipped image to tensor", "bgr to rgb negative stride"],
     "signatures": [

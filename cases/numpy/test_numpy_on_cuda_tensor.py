@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/jcwleo/random-network-distillation-pytorch/pull/14",
         "https://github.com/wengong-jin/hgraph2graph/pull/35",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["cuda", "device-mismatch"],
     "keywords": ["gpu tensor to numpy", "plot a cuda tensor", "copy tensor to host memory"],
     "signatures": [
@@ -24,14 +24,14 @@ CASE = {
     "reported": [
         {
             "torch": ["1.0.0"],
-            "device": ("cuda"),
-            "check": ("test_numpy_function"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_numpy_function",
+            "status": "error",
             "message": (
                 "TypeError: can't convert CUDA tensor to numpy. Use Tensor.cpu() to copy the"
                 " tensor to host memory first."
             ),
-            "note": ("The thread names no release; its date and traceback fit this one."),
+            "note": "The thread names no release; its date and traceback fit this one.",
         }
     ],
 }

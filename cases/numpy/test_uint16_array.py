@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/33831",
         "https://github.com/TorchIO-project/torchio/issues/764",
     ],
-    "change": ("limitation"),
+    "change": "limitation",
     "tags": ["dtype"],
     "keywords": ["16 bit image to tensor", "depth map uint16"],
     "signatures": ["can't convert np.ndarray of type numpy.uint16", "not implemented for 'UInt16'"],

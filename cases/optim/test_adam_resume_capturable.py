@@ -14,22 +14,22 @@ CASE = {
         "https://github.com/thu-ml/tianshou/issues/681",
         "https://github.com/yenchenlin/nerf-pytorch/issues/72",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["cuda", "device-mismatch", "checkpoint"],
     "keywords": ["cannot resume training adam", "capturable false state_steps"],
     "signatures": ["If capturable=False, state_steps should not be CUDA tensors"],
     "reported": [
         {
             "torch": ["1.11.0"],
-            "device": ("cuda"),
-            "check": ("test_step_after_resume"),
-            "status": ("ok"),
+            "device": "cuda",
+            "check": "test_step_after_resume",
+            "status": "ok",
         },
         {
             "torch": ["1.12.0"],
-            "device": ("cuda"),
-            "check": ("test_step_after_resume"),
-            "status": ("error"),
+            "device": "cuda",
+            "check": "test_step_after_resume",
+            "status": "error",
             "message": (
                 "AssertionError: If capturable=False, state_steps should not be CUDA tensors."
             ),

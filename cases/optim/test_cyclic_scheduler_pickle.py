@@ -15,7 +15,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/88684",
         "https://github.com/pytorch/pytorch/issues/90414",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["scheduler", "checkpoint"],
     "keywords": ["cannot save cycliclr", "weakmethod checkpoint"],
     "signatures": ["cannot pickle 'WeakMethod' object", "can't pickle WeakMethod objects"],

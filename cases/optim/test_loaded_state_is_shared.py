@@ -15,7 +15,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/196083",
         "https://github.com/pytorch/pytorch/pull/106082",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["silent"],
     "keywords": [
         "optimizer state changes by itself",

@@ -10,7 +10,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/pytorch/pytorch/issues/20486"],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["silent", "scheduler"],
     "keywords": [
         "learning rate drops twice at milestone",

@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/michuanhaohao/reid-strong-baseline/issues/190",
         "https://github.com/yueatsprograms/uda_release/issues/3",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["silent", "scheduler"],
     "keywords": [
         "learning rate decays one epoch early",

@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/kozistr/pytorch_optimizer/issues/122",
         "https://github.com/anthony-wang/CrabNet/issues/36",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["subclass"],
     "keywords": ["lookahead optimizer error", "swa wrapper attribute error"],
     "signatures": [

@@ -11,7 +11,7 @@ import torch
 
 CASE = {
     "sources": ["https://github.com/hkchengrex/Cutie/issues/37"],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["checkpoint", "device-mismatch"],
     "keywords": ["load gpu model on cpu", "map_location", "cpu only machine checkpoint"],
     "signatures": [

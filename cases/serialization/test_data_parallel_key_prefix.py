@@ -12,7 +12,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/9176",
         "https://github.com/mks0601/3DMPPE_POSENET_RELEASE/issues/41",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["silent", "checkpoint"],
     "keywords": [
         "module. prefix in state_dict",

@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/28318",
         "https://github.com/Aaditya-Singh/SAFIN/issues/1",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["silent", "checkpoint", "in-place"],
     "keywords": ["expanded tensor in-place write", "same dimensions but cannot copy parameter"],
     "signatures": [

@@ -16,7 +16,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/pull/145020",
         "https://github.com/open-mmlab/mmagic/pull/291",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["checkpoint"],
     "keywords": [
         "old pretrained weights do not load",

@@ -15,22 +15,12 @@ CASE = {
         "https://github.com/lanl/hippynn/pull/12",
         "https://github.com/pytorch/ignite/issues/2076",
     ],
-    "change": ("misuse"),
+    "change": "misuse",
     "tags": ["cuda", "device-mismatch", "checkpoint", "random"],
     "keywords": ["set_rng_state after torch.load", "resume random state map_location"],
     "signatures": [
         "RNG state must be a torch.ByteTensor",
         "expected a torch.ByteTensor, but got torch.cuda.ByteTensor",
-    ],
-    "reported": [
-        {
-            "torch": ["1.12.1"],
-            "device": ("cuda"),
-            "check": ("test_restore_mapped_state"),
-            "status": ("error"),
-            "message": ("TypeError: RNG state must be a torch.ByteTensor"),
-            "note": ("The thread names no release; this was the newest at its date."),
-        }
     ],
 }
 

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/pull/86628",
         "https://github.com/ruizhecao96/CMGAN/issues/31",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["complex"],
     "keywords": ["istft complex input", "inverse stft real tensor"],
     "signatures": [

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/helmholtz-analytics/heat/issues/2403",
         "https://github.com/Lightning-AI/lightning-thunder/pull/2829",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["removed"],
     "keywords": ["named tensor missing", "refine_names removed", "dimension names"],
     "apis": [

@@ -13,7 +13,7 @@ CASE = {
         "https://github.com/gzerveas/mvts_transformer/issues/48",
         "https://github.com/Snowad14/Raw-Novel-Translation/issues/1",
     ],
-    "change": ("deliberate"),
+    "change": "deliberate",
     "tags": ["subclass"],
     "keywords": ["custom transformer encoder layer", "unexpected is_causal"],
     "signatures": [

@@ -14,7 +14,7 @@ CASE = {
         "https://github.com/pytorch/pytorch/issues/96941",
         "https://github.com/pytorch/pytorch/pull/97214",
     ],
-    "change": ("bug"),
+    "change": "bug",
     "tags": ["silent", "attention"],
     "keywords": [
         "is_causal has no effect",
