@@ -12,7 +12,15 @@ from typing import Generic
 
 from canitorch.census.model import DTYPES, Column, OperatorResult
 from canitorch.census.names import Entries, Name, State, resolve, resolve_module
-from canitorch.census.sheets import NAMES, OPERATORS, Entry, Sheet, Subject, column_order
+from canitorch.census.sheets import (
+    NAMES,
+    OPERATORS,
+    Entry,
+    Sheet,
+    Subject,
+    column_order,
+    open_sheets,
+)
 from canitorch.matrix.loading import load_matrix
 from canitorch.matrix.model import Device, Matrix
 from canitorch.project import Project
@@ -126,8 +134,7 @@ class _Layers(Generic[Entry]):
 
     @cached_property
     def _sheets(self) -> list[Sheet[Entry]]:
-        paths = [self._subject.path(store) for store in self._stores]
-        return [Sheet(self._subject, path) for path in paths if path.exists()]
+        return open_sheets(self._subject, self._stores)
 
     @cached_property
     def shown(self) -> dict[str, tuple[Sheet[Entry], int]]:

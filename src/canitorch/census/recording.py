@@ -9,7 +9,15 @@ from typing import Annotated, Any, Generic, Literal
 from pydantic import Field, ValidationError
 
 from canitorch.census.model import Column, Dotted, NameEntry, OperatorKey, OperatorResult
-from canitorch.census.sheets import NAMES, OPERATORS, Entry, Sheet, Subject, column_order, encode
+from canitorch.census.sheets import (
+    NAMES,
+    OPERATORS,
+    Entry,
+    Subject,
+    column_order,
+    encode,
+    open_sheets,
+)
 from canitorch.errors import BadInput
 from canitorch.files import write_atomically
 from canitorch.matrix.model import Device
@@ -26,7 +34,7 @@ class CensusEvent(Strict):
 
     event: Literal["census"]
     method: Annotated[int, Field(ge=1)]
-    names: Annotated[dict[Dotted, NameEntry], Field(max_length=MAX_ENTRIES)] = {}
+    names: Annotated[dict[Dotted, NameEntry], Field(max_length=MAX_ENTRIES)]
     operators: Annotated[dict[OperatorKey, OperatorResult], Field(max_length=MAX_ENTRIES)]
 
 
@@ -150,8 +158,7 @@ def _read(
     subject: Subject[Entry], stores: Sequence[Path], only: Column | None = None
 ) -> list[Measured[Entry]]:
     found: list[Measured[Entry]] = []
-    for path in filter(Path.exists, map(subject.path, stores)):
-        sheet = Sheet(subject, path)
+    for sheet in open_sheets(subject, stores):
         wanted = [at for at, each in enumerate(sheet.columns) if not only or each.key == only.key]
         rows = {key: sheet.row(key) for key in sheet.lines} if wanted else {}
         for at in wanted:

@@ -98,6 +98,15 @@ class Sheet(Generic[Entry]):
         return BadInput(f"{self._path} is cut short or malformed: {cause}", LEFT_ALONE)
 
 
+def open_sheets(subject: Subject[Entry], stores: Iterable[Path]) -> list[Sheet[Entry]]:
+    """Of those stores that have one."""
+    return [Sheet(subject, path) for path in map(subject.path, stores) if path.exists()]
+
+
+def stored_columns(subject: Subject[Entry], stores: Iterable[Path]) -> list[Column]:
+    return [column for sheet in open_sheets(subject, stores) for column in sheet.columns]
+
+
 def encode(
     subject: Subject[Entry],
     columns: Sequence[Column],

@@ -1,0 +1,1 @@
+"""The census of one cell: its names, their arguments and its operators."""
