@@ -20,7 +20,7 @@ def with_release(content: bytes, release: Release, name: str) -> bytes:
     listing = next((value for key, value in root.value if key.value == "releases"), None)
     by_hand = BadInput(
         f"{name}: `update` can add only to a list of releases with a dash before each",
-        f"Write it that way, or add {_entry(release)} yourself.",
+        f"Write it that way, or add {release_entry(release)} yourself.",
     )
     if listing is None or listing.flow_style:
         raise by_hand
@@ -32,7 +32,7 @@ def with_release(content: bytes, release: Release, name: str) -> bytes:
     if not lines[at - 1].endswith((b"\n", b"\r")):
         lines[at - 1] += ending
     indent = lines[first].partition(b"-")[0]
-    lines.insert(at, indent + f"- {_entry(release)}".encode() + ending)
+    lines.insert(at, indent + f"- {release_entry(release)}".encode() + ending)
     edited = b"".join(lines)
     releases = (*matrix.releases[:position], release, *matrix.releases[position:])
     try:
@@ -68,10 +68,11 @@ def _last_line(node: yaml.Node) -> int:
     return max(map(_last_line, children))
 
 
-def _entry(release: Release) -> str:
+def release_entry(release: Release) -> str:
     plain = re.fullmatch(r"\w[\w.-]*", release.pins)
     pins = release.pins if plain else json.dumps(release.pins, ensure_ascii=False)
     parts = [f"torch: {release.torch}", f'python: "{release.python}"', f"pins: {pins}"]
+    parts += [f"source: {release.source}"] if release.source else []
     parts += [f"cuda: {release.cuda}"] if release.cuda else []
     parts += [f"flavours: {list(release.flavours)}"] if release.flavours else []
     return f"{{{', '.join(parts)}}}"

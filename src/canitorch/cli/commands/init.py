@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from canitorch.cli.options import AsJson, Torch
+
+STARTING_RELEASES = "1.5.1,latest"  # the example case differs between the two
+
+
+def command(
+    folder: Annotated[Path, Argument(help="Where the project goes.")] = Path(),
+    torch: Torch = None,
+    install_from: Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS",
+            help="Where the workflow gets canitorch. The default is where this one came from.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start your own matrix: matrix.yaml, an example case, a noxfile and a workflow.
+
+    No file is overwritten. The default releases are 1.5.1 and the latest.
+    """
+    import shlex
+    from importlib.metadata import distribution
+
+    from canitorch.cli.output import note, say, say_json
+    from canitorch.matrix.loading import load_matrix
+    from canitorch.matrix.selectors import select_releases
+    from canitorch.project import MATRIX_FILE, SHIPPED
+    from canitorch.service.origin import NAME, given_origin, installed_from, is_local
+    from canitorch.service.scaffold import REQUIREMENTS, project_files, write_project
+
+    known = load_matrix(SHIPPED / MATRIX_FILE)
+    releases = select_releases(known, STARTING_RELEASES if torch is None else torch).names
+    origin = given_origin(install_from) if install_from else installed_from(distribution(NAME))
+    files = project_files(known, releases, origin)
+    kept = write_project(folder, files)
+    written = [name for name in files if name not in kept]
+    for name in kept:
+        note(f"Kept your {name}. Add to it what you need of this:\n\n{files[name]}", "yellow")
+    if not origin or is_local(origin):
+        has = "names a path of this machine" if origin else "names no source for canitorch"
+        note(f"{REQUIREMENTS} {has}. Before you push, give it one that CI can reach.", "yellow")
+    if as_json:
+        say_json({"written": written, "kept": kept, "install_from": origin})
+        return
+    for name in written:
+        say(f"Wrote {folder / name}")
+    elsewhere = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
+    say(f"Next: {elsewhere}canitorch run")

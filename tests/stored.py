@@ -1,0 +1,40 @@
+"""Invented observations, for the tests of what is done with results. None is ever shipped."""
+
+from canitorch.results.combining import Run, with_run
+from canitorch.results.model import CaughtWarning, Observation, Provenance, Setup, check_key
+
+PASSED = Observation(outcome="passed")
+WARNED = Observation(outcome="passed", warnings=(CaughtWarning(category="W", message="old"),))
+SKIPPED = Observation(outcome="skipped", message="needs more")
+KILLED = Observation(outcome="killed", signal="SIGSEGV")
+
+
+def raised(message, by="torch"):
+    return Observation(outcome="raised", exception="E", message=message, raised_by=by)
+
+
+def run_of(matrix, torch, checks, source="index", cpu="a", day=1, device="cpu"):
+    """`checks` maps a key to a code hash and one observation."""
+    cell = matrix.cell(torch if torch in matrix.names else "nightly", device)
+    return Run(
+        torch,
+        device,
+        Setup(source=source, build=torch, python=cell.python, pins=cell.pins),
+        Provenance(backend="local", variant="slim", cpu=cpu, threads=1),
+        f"2026-01-{day:02}T00:00:00Z",
+        {key: (code, [seen]) for key, (code, seen) in checks.items()},
+    )
+
+
+def observing(case, *observations):
+    """One for each of the case's first checks."""
+    pairs = zip(case.checks, observations, strict=False)
+    return {check_key(case.id, check.name): (check.code, seen) for check, seen in pairs}
+
+
+def cells_after(*runs):
+    cells = {}
+    for run in runs:
+        name = f"{run.torch}-{run.device}"
+        cells[name] = with_run(cells.get(name), run)
+    return cells
