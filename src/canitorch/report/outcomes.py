@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from canitorch.advice.affected import releases_by_status
 from canitorch.catalog.model import Case, Check
 from canitorch.matrix.model import NIGHTLY, Device
 from canitorch.matrix.ranges import describe, specifier
@@ -28,8 +29,8 @@ class Standing:
     """A whole case on one device, among the releases of the matrix."""
 
     device: Device
-    failing: list[str]
-    working: list[str]
+    failing: set[str]
+    working: set[str]
     specifier: str | None
 
 
@@ -104,7 +105,7 @@ def _setups(table: Table, results: dict[str, Result]) -> dict[str, str]:
 
 
 def _standing(table: Table, case: Case, device: Device) -> Standing:
-    statuses = {torch: table.case_verdict(case, torch, device).status for torch in table.releases}
-    failing = [torch for torch, status in statuses.items() if status in FAILING]
-    working = [torch for torch, status in statuses.items() if status in WORKING]
+    releases = releases_by_status(table, case, device)
+    failing = {torch for status in FAILING for torch in releases.get(status, ())}
+    working = {torch for status in WORKING for torch in releases.get(status, ())}
     return Standing(device, failing, working, specifier(working, table.releases))

@@ -19,7 +19,7 @@
   const cases = [...table.tBodies].map(readCase);
   const byId = new Map(cases.map((each) => [each.body.dataset.case, each]));
   let order = cases;
-  let found = { text: "", cases, how: null };
+  let found = { text: "", cases, hits: [] };
   let newest;
 
   function readCase(body) {
@@ -39,7 +39,7 @@
 
   // What `why` finds comes first, in its order. Words also match as they are being typed.
   async function search(text) {
-    if (!text) return { text, cases, how: null };
+    if (!text) return { text, cases, hits: [] };
     const hits = window.canitorchRank(await load("search"), text);
     const words = text.toLowerCase().split(/\s+/);
     const holdsWords = ({ body }) => {
@@ -49,7 +49,7 @@
     };
     const typed = words.length <= MAX_WORDS_AS_TYPED ? cases.filter(holdsWords) : [];
     const ranked = hits.map((hit) => byId.get(hit.case));
-    return { text, cases: [...new Set([...ranked, ...typed])], how: hits[0]?.by };
+    return { text, cases: [...new Set([...ranked, ...typed])], hits };
   }
 
   function arrange(first) {
@@ -103,12 +103,14 @@
   }
 
   function summary(shown, { release }) {
-    const parts = [shown < cases.length ? `${shown} of ` : "", counted(cases.length, "case")];
-    if (release) parts.push(` on ${release}`);
-    if (found.text && shown < found.cases.length) {
-      parts.push(`; the filters hide ${found.cases.length - shown} that the search found`);
-    } else if (found.how) parts.push(`, best first. The first ${HOW_FOUND[found.how]}`);
-    return `${parts.join("")}.`;
+    const share = shown < cases.length ? `${shown} of ` : "";
+    const total = `${share}${counted(cases.length, "case")}${release && ` on ${release}`}.`;
+    if (!found.text || !found.cases.length) return total;
+    const [hidden, ranked] = [found.cases.length - shown, found.hits.length];
+    if (hidden) return `${total} The filters hide ${hidden} that the search found.`;
+    if (!ranked) return `${total} No close match: these only hold the words.`;
+    const rest = shown > ranked ? ` The last ${counted(shown - ranked, "case")}: by text only.` : "";
+    return `${total} The first ${HOW_FOUND[found.hits[0].by]}.${rest}`;
   }
 
   async function update(values) {

@@ -1,0 +1,140 @@
+"""How long the site takes to render, how large its front page is, and how fast a filter answers.
+
+    python benchmarks/site_speed.py [--results DIR] [--sizes 250,1000]
+
+The large projects repeat this project's measured cases under new names, in a temporary folder.
+"""
+
+import argparse
+import gzip
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from canitorch.project import SHIPPED, SHIPPED_RESULTS, Project
+from canitorch.results.encoding import encode
+from canitorch.results.loading import load_table
+
+sys.path.append(str(SHIPPED / "tests"))
+from chromium import launch
+
+FRONT_PAGE = (
+    "index.html",
+    "static/*.css",
+    "static/site.js",
+    "static/ranking.js",
+    "static/cases.js",
+)
+PASTE = "Traceback (most recent call last):\nRuntimeError: Found dtype Double but expected Float"
+FILTERS = [
+    ("topic", "masks"),
+    ("status", "wrong"),
+    ("device", "cpu"),
+    ("release", "1.7.1"),
+    ("q", "mask"),
+    ("q", PASTE),
+]
+REPEATS = 3
+# From the input to the frame that shows its answer.
+ANSWER_TIME = """async ([name, value]) => {
+    const field = document.getElementById('filters').elements[name];
+    const start = performance.now();
+    field.value = value;
+    field.dispatchEvent(new Event('input'));
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - start;
+}"""
+
+
+def render(root, results, site):
+    """The seconds of the whole command, on the clock and on the CPU."""
+    command = [sys.executable, "-m", "canitorch", "report", "--results", results, "--out", site]
+    start, before = time.perf_counter(), os.times()
+    subprocess.run(command, cwd=root, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
+
+
+def front_page_size(site):
+    paths = [path for pattern in FRONT_PAGE for path in site.glob(pattern)]
+    return sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths)
+
+
+def generate(table, size, root):
+    measured = [case for case in table.cases if is_measured(table, case)]
+    copies = {f"{case.id}-{n}": case for n, case in enumerate(islice(cycle(measured), size))}
+    for name, case in copies.items():
+        (root / "cases" / case.topic).mkdir(parents=True, exist_ok=True)
+        (root / "cases" / case.topic / f"test_{name}.py").write_bytes(case.content)
+    shutil.copy(SHIPPED / "matrix.yaml", root)
+    (root / "results").mkdir()
+    for cell in table.cells.values():
+        measurements = tuple(with_copies(each, copies) for each in cell.measurements)
+        copy = cell.model_copy(update={"measurements": measurements})
+        (root / "results" / f"{cell.id}.json").write_bytes(encode(copy))
+
+
+def is_measured(table, case):
+    return any(table.result(case, each, table.releases[-1], "cpu").findings for each in case.checks)
+
+
+def with_copies(measurement, copies):
+    checks = {
+        f"{name}::{check.name}": records
+        for name, case in copies.items()
+        for check in case.checks
+        if (records := measurement.checks.get(f"{case.id}::{check.name}"))
+    }
+    return measurement.model_copy(update={"checks": checks})
+
+
+def print_filter_times(site):
+    with sync_playwright() as playwright:
+        page = launch(playwright).new_page(viewport={"width": 1440, "height": 900})
+        page.goto((site / "index.html").as_uri())
+        page.get_by_role("textbox").focus()
+        page.wait_for_function("() => canitorch.data.search !== undefined")
+        for name, value in FILTERS:
+            setting, clearing = [], []
+            for _ in range(REPEATS):
+                setting.append(page.evaluate(ANSWER_TIME, [name, value]))
+                shown = page.locator("tbody:not([hidden])").count()
+                clearing.append(page.evaluate(ANSWER_TIME, [name, ""]))
+                page.evaluate(ANSWER_TIME, ["status", ""])
+            print(
+                f"  {name}={value[:9]}: {shown} cases in {statistics.median(setting):.0f} ms,"
+                f" cleared in {statistics.median(clearing):.0f} ms;"
+                f" slowest {max(setting + clearing):.0f} ms"
+            )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--results", type=Path, default=SHIPPED_RESULTS)
+    parser.add_argument("--sizes", default="250,1000")
+    arguments = parser.parse_args()
+    results = arguments.results.resolve()
+    with tempfile.TemporaryDirectory() as name:
+        site = Path(name) / "site"
+        table = load_table(Project(SHIPPED, results, (), site))
+        wall, cpu = render(SHIPPED, results, site)
+        print(f"{len(table.cases)} real cases and the census: {wall:.1f} s ({cpu:.1f} s of CPU)")
+        print(f"  front page with styles and scripts: {front_page_size(site) / 1e3:.0f} KB gzipped")
+        for size in map(int, arguments.sizes.split(",")):
+            root = Path(name) / str(size)
+            generate(table, size, root)
+            wall, cpu = render(root, root / "results", site)
+            each = f"{1e3 * cpu / size:.0f} ms a case"
+            print(f"{size} generated cases: {wall:.1f} s ({cpu:.1f} s of CPU, {each})", flush=True)
+        print_filter_times(site)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""What must hold on each kind of page."""
+
+from html.parser import HTMLParser
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from sample_site import MARKUP, empty_project, rendered
+from support import write_case
+
+# Each with something that shows only when it has finished loading.
+PAGES = {
+    "index.html": "tbody",
+    "index.html?release=1.10.0&unfold=1": ".mine",
+    "index.html?release=1.10.0": "tbody .mine",
+    "cases/winding.html": ".outcome",
+    "cases/hostile.html": ".outcome",
+    "upgrade.html?from=1.0.0&to=2.0.0": "#totals",
+    "releases.html": "tbody",
+    "releases/1.2.0.html": ".changes",
+    "api.html?q=torch.": ".name .message",
+    "dtypes.html": "#operators td",
+    "about.html": "dl",
+}
+AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}  # a file: page may not fetch
+SCREENS = {"light": {"width": 1400, "height": 900}, "dark": {"width": 360, "height": 740}}
+
+
+class Links(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.targets, self.ids = set(), []
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.targets.update(value for name, value in attributes if name in ("href", "src"))
+        self.ids += [value for name, value in attributes if name == "id"]
+
+
+def each_page(page, site, pages=PAGES):
+    for path, sign in pages.items():
+        page.goto(f"{site.as_uri()}/{path}")
+        expect(page.locator(f"{sign} >> visible=true").first).to_be_visible()
+        yield path
+
+
+@pytest.mark.parametrize("theme", SCREENS)
+def test_no_serious_axe_finding_and_no_sideways_scroll(visit, sample_site, theme):
+    page = visit("about.html", color_scheme=theme, viewport=SCREENS[theme])
+    axe, found = Axe(), []
+    for path in each_page(page, sample_site):
+        found += [
+            (path, violation["id"], violation["nodes"][0]["html"])
+            for violation in axe.run(page, options=AXE_OPTIONS).response["violations"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+    assert not found
+
+
+def test_hostile_text_stays_text(visit, sample_site):
+    # Without the pages' own policy, which would hide a failure to escape.
+    page = visit("about.html", bypass_csp=True)
+    pages = {path: PAGES[path] for path in PAGES if "hostile" in path or "?" in path}
+    pages |= {"releases/1.2.0.html": ".changes", "upgrade.html?from=1.2.0&to=2.0.0": "#totals"}
+    for path in each_page(page, sample_site, pages):
+        assert MARKUP in page.locator("main").text_content(), path
+        assert not page.locator("main script, [onerror], [href^=javascript]").count(), path
+        assert page.evaluate("window.hit") is None, path
+    page.goto(f"{sample_site.as_uri()}/dtypes.html")
+    page.locator("#operators a").first.hover()
+    expect(page.locator(".hint")).to_contain_text(MARKUP)
+    page.goto(f"{sample_site.as_uri()}/index.html?q={MARKUP.replace('&', '%26')}")
+    expect(page.get_by_role("textbox")).to_have_value(MARKUP)
+    assert page.evaluate("window.hit") is None
+
+
+@pytest.mark.parametrize("which", ["sample_site", "real_site"])
+def test_no_link_is_broken(which, request):
+    site = request.getfixturevalue(which)
+    files = {unquote(path.as_uri()): path for path in site.rglob("*") if path.is_file()}
+    pages = {address: Links(path) for address, path in files.items() if path.suffix == ".html"}
+    assert len(pages) > 10
+    for address, links in pages.items():
+        assert len(set(links.ids)) == len(links.ids), address
+        for target in links.targets:
+            if not target.startswith(("https://", "http://")):
+                parts = urlsplit(urljoin(address, target))
+                name = f"file://{unquote(parts.path)}"
+                assert name in files, (address, target)
+                assert not parts.fragment or unquote(parts.fragment) in pages[name].ids, target
+
+
+def test_a_project_with_no_results_and_no_census_has_working_pages(visit, tmp_path):
+    project = empty_project(tmp_path)
+    write_case(tmp_path, "only", "def test_it():\n    pass\n")
+    pages = {
+        "index.html?q=only": "#count:has-text('The first')",
+        "cases/only.html": ":text('none is recommended')",
+        "upgrade.html": ":text('nothing is known')",
+        "releases.html": ".not-run",
+        "releases/2.0.0.html": ".not-run",
+        "api.html": ":text('no census')",
+        "dtypes.html": ":text('no census')",
+    }
+    page = visit("about.html", rendered(project))
+    for path in each_page(page, project.site, pages):
+        assert not page.locator("main .ok:not(.legend *)").count(), path

@@ -1,0 +1,154 @@
+"""What the site says to machines, and what its pages are built from."""
+
+import csv
+import json
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+from packaging.specifiers import SpecifierSet
+from sample_site import FORMULA, GPU, MARKUP, NIGHTLY, rendered, sample_project
+from stored import WARNED, cells_after, observing, run_of
+from support import snapshot
+
+from canitorch.report.outcomes import outcomes, standings
+from canitorch.report.timeline import timeline
+from canitorch.results.document import cases_document
+from canitorch.results.loading import load_table
+from canitorch.results.table import Table
+
+ATOM = {"": "http://www.w3.org/2005/Atom"}
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    return sample_project(tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture(scope="module")
+def site(sample):
+    return rendered(sample)
+
+
+@pytest.fixture(scope="module")
+def table(sample):
+    return load_table(sample)
+
+
+@pytest.fixture(scope="module")
+def winding(table):
+    return next(case for case in table.cases if case.id == "winding")
+
+
+def test_equal_neighbours_fold_but_a_nightly_never_joins_a_release(table, winding):
+    folded = [each.span for each in timeline(table, winding, winding.checks[0], "cpu")]
+    assert [(span.releases, span.value.status) for span in folded] == [
+        (("0.4.1",), "not-run"),
+        (("1.0.0",), "ok"),
+        (("1.1.0", "1.2.0"), "error"),
+        (("1.10.0",), "wrong"),
+        (("2.0.0",), "ok"),
+        ((NIGHTLY,), "ok"),
+    ]
+
+
+def test_a_claim_fills_a_gap_of_one_repro_and_never_hides_a_measurement(table, winding):
+    first, second = (list(timeline(table, winding, check, "cuda")) for check in winding.repros)
+    assert [(each.span.value.status, bool(each.span.value.claim)) for each in first] == [
+        ("not-run", True),
+        ("not-run", False),
+        ("error", False),
+    ]
+    assert GPU in first[-1].hint
+    assert not any(each.span.value.claim for each in second)
+
+
+def test_the_specifier_admits_only_releases_measured_to_pass(table, winding):
+    cpu, cuda = standings(table, winding)
+    assert list(SpecifierSet(cpu.specifier).filter([*table.releases, "2.1.0"])) == [
+        "1.0.0",
+        "2.0.0",
+    ]
+    assert (cuda.failing, cuda.specifier) == ({"2.0.0"}, None)
+
+
+def test_each_outcome_has_the_command_for_its_own_cell(table, winding):
+    commands = [each.command for each in outcomes(table, winding, winding.checks[0], "cpu")]
+    assert commands == [
+        f"canitorch run --case winding --torch {torch} --device cpu --force"
+        for torch in ("2.0.0", "1.1.0", "1.2.0", "1.10.0", "0.4.1 --source pytorch")
+    ]
+
+
+def test_the_json_is_that_of_show(site, table):
+    expected = json.loads(json.dumps(cases_document(table, table.cases)))
+    assert json.loads((site / "results.json").read_text()) == expected
+
+
+def test_the_csv_has_every_cell_and_no_live_formula(site, table):
+    with (site / "results.csv").open(newline="", encoding="utf-8") as stream:
+        rows = list(csv.DictReader(stream))
+    cells = {(row["case"], row["check"], row["torch"], row["device"]): row for row in rows}
+    assert len(cells) == len(rows) == 5 * (7 + 6)
+    assert cells["hostile", "test_it", "1.0.0", "cpu"]["message"] == f"'{FORMULA}"
+    assert MARKUP in cells["hostile", "test_it", "2.0.0", "cpu"]["message"]
+    assert cells["winding", "test_first", "2.0.0", "cuda"]["gpu"] == GPU
+    assert cells["winding", "test_first", "0.4.1", "cuda"]["status"] == "not-run"
+    assert cells["stéady", "test_it", "1.0.0", "cpu"]["disputed"] == "true"
+    assert not [text for row in rows for text in row.values() if text.startswith(tuple("=+-@"))]
+
+
+def test_the_markdown_holds_no_markup_from_a_case(site):
+    tokens = (
+        MarkdownIt("commonmark").enable("table").parse((site / "results.md").read_text("utf-8"))
+    )
+    inline = [child for token in tokens for child in token.children or ()]
+    assert {each.type for each in inline} == {"text", "strong_open", "strong_close"}
+    assert any(f"{MARKUP} {{{{7*7}}}} [a](javascript:b) | `c`" in each.content for each in inline)
+    assert sum(token.type == "td_open" for token in tokens) == 4 * 4
+
+
+def test_the_feed_has_each_releases_news_and_the_stores_transitions(site):
+    entries = ElementTree.parse(site / "feed.xml").findall("entry", ATOM)
+    told = {each.findtext("title", namespaces=ATOM): "".join(each.itertext()) for each in entries}
+    assert "ok → error" in told["torch 1.1.0 on cpu: 1 check changed on a rerun"]
+    assert MARKUP in told["torch 1.2.0 on cpu, against 1.1.0: fixed 1, fails differently 1"]
+    silent = "torch 1.10.0 on cpu, against 1.2.0: newly fails 1, changed silently 1, newly warns 1"
+    assert "error → wrong" in told[silent]
+    assert len({each.findtext("id", namespaces=ATOM) for each in entries}) == len(entries) == 6
+    updated = [each.findtext("updated", namespaces=ATOM) for each in entries]
+    assert updated == sorted(updated, reverse=True)
+    assert not [each for entry in entries for each in entry.iter() if "script" in each.tag]
+
+
+def test_a_badge_tells_only_measurements_as_text(site):
+    def texts(case):
+        badge = ElementTree.parse(site / f"badges/{case}.svg")
+        assert {each.tag.partition("}")[2] for each in badge.iter()} <= {
+            "svg",
+            "title",
+            "clipPath",
+            "g",
+            "rect",
+            "text",
+        }
+        return [each.text for each in badge.iter() if each.text and each.text.strip()]
+
+    assert texts("winding")[2:] == ["CPU fails on 1.1.0\u20131.10.0", "CUDA fails on 2.0.0"]
+    assert texts("stéady")[2:] == ["CPU works on 1.0.0\u20132.0.0"]
+    assert texts("hostile")[0].startswith(MARKUP)
+
+
+def test_no_control_character_reaches_a_page(site):
+    for path in site.rglob("*.*"):
+        assert not set(path.read_text("utf-8")) & set("\x1b\x07\u202e"), path
+
+
+def test_the_same_input_gives_the_same_bytes(sample, site):
+    before = snapshot(site)
+    assert snapshot(rendered(sample)) == before
+
+
+def test_a_warning_beside_an_unmeasured_repro_is_no_pass(table, winding):
+    cells = cells_after(run_of(table.matrix, "1.0.0", observing(winding, WARNED)))
+    assert standings(Table(table.matrix, [winding], cells), winding) == []
