@@ -176,7 +176,7 @@ def _owners(census: Census, written: str) -> list[str]:
 
 
 def _callables(census: Census, written: str) -> list[str]:
-    """Python names a function bare, or a method after its class. A bare `__init__` may be anyone's."""
+    """From 3.10, Python names a method's class. A bare `__init__` may be anyone's."""
     owner, _, function = written.rpartition(".")
     if owner:
         classes = _ending_in(census, owner, "class")

@@ -8,6 +8,6 @@ TIME_LIMIT = 1800
 
 
 def census_job(device: Device) -> Job:
-    """A CUDA cell calls only the operators: names belong to the build, and the CPU cell lists them."""
+    """A CUDA cell only calls the operators. Names belong to the build: its CPU cell lists them."""
     parameters = {"method": METHOD, "dtypes": list(DTYPES), "names": device == "cpu"}
     return Job("census.job", parameters, time_limit=TIME_LIMIT)

@@ -8,7 +8,7 @@ from canitorch.results.model import Build, Label, Provenance, Setup, Text
 from canitorch.validation import Strict
 
 FORMAT = 1
-# Raise it when the probe or a sample changes what a cell would report. `census` then measures again.
+# Raise it when the probe or a sample changes what a cell reports: `census` then measures again.
 METHOD = 1
 DTYPES = (
     "bool",

@@ -4,13 +4,14 @@ Names are written in full: `torch.nn.functional.gelu`, `torch.Tensor.mT`. Names 
 to a build and hold for every device. Operator results are by device.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Generic
 
-from canitorch.census.model import DTYPES, Column, OperatorResult
+from canitorch.census.model import DTYPES, Column, NameEntry, OperatorResult
 from canitorch.census.names import Entries, Name, State, resolve, resolve_module
 from canitorch.census.sheets import (
     NAMES,
@@ -23,8 +24,11 @@ from canitorch.census.sheets import (
 )
 from canitorch.matrix.loading import load_matrix
 from canitorch.matrix.model import Device, Matrix
+from canitorch.matrix.ranges import Span
 from canitorch.project import Project
 from canitorch.results.store import Store
+
+Follow = Callable[[str, Entries], Name]
 
 NEVER_MEASURED = "never measured"
 UNMEASURED_NAME = Name(State.UNKNOWN, message=NEVER_MEASURED)
@@ -58,12 +62,12 @@ class Census:
         return [torch for torch in self.known if torch in self._operators[device].shown]
 
     def other_builds(self, device: Device) -> list[str]:
-        """Nightlies and builds outside the matrix. They can be looked up, and are in no list above."""
+        """Nightlies and builds outside the matrix. They can be looked up, but are in no list."""
         measured = dict.fromkeys([*self._names.shown, *self._operators[device].shown])
         return [torch for torch in measured if torch not in self.known]
 
     def lookup(self, name: str, torch: str) -> Name:
-        """An attribute path, or the whole of `from a.b import c`. Aliases and bases are followed."""
+        """An attribute path, or all of `from a.b import c`. Aliases and bases are followed."""
         return self._histories(name, resolve).get(torch, UNMEASURED_NAME)
 
     def module(self, name: str, torch: str) -> Name:
@@ -82,7 +86,7 @@ class Census:
         return self._names.find()
 
     def public_names(self) -> list[str]:
-        """The few thousand that a person would search for, without re-exports."""
+        """Those that a person would search for, without re-exports."""
         return self._names.find('"listed":true')
 
     def operators(self, device: Device) -> list[str]:
@@ -113,15 +117,31 @@ class Census:
         shown = self._operators[device].shown.get(torch)
         return shown[0].columns[shown[1]] if shown else None
 
-    def _history(self, name: str, follow: Callable[[str, Entries], Name]) -> dict[str, Name]:
-        history, was_there = {}, False
-        for torch in self._names.shown:
-            found = follow(name, lambda key: self._names.row(key)[torch])  # noqa: B023
+    def _history(self, name: str, follow: Follow) -> dict[str, Name]:
+        return {torch: span.value for span in self.spans(name, follow) for torch in span.releases}
+
+    def spans(self, name: str, follow: Follow = resolve) -> list[Span[Name]]:
+        """`lookup` on every measured build, worked out only where a row on its path changes."""
+        builds, was_there = tuple(self._names.shown), False
+        spans: list[Span[Name]] = []
+        start = end = 0
+
+        def entry(key: str) -> NameEntry | None:
+            nonlocal end
+            turns = self._names.turns(key)
+            end = min(end, turns[bisect_right(turns, start)])
+            return self._names.row(key)[builds[start]]
+
+        while end < len(builds):
+            start, end = end, len(builds)
+            found = follow(name, entry)
             if found.state is State.MISSING and was_there:
                 found = replace(found, state=State.REMOVED)
-            was_there = was_there or (found.works and torch in self.known)
-            history[torch] = found
-        return history
+            spans.append(Span(builds[start:end], found))
+            was_there = was_there or (
+                found.works and any(t in self.known for t in builds[start:end])
+            )
+        return spans
 
 
 class _Layers(Generic[Entry]):
@@ -131,6 +151,7 @@ class _Layers(Generic[Entry]):
         self._subject: Subject[Entry] = subject
         self._stores, self._matrix = stores, matrix
         self._rows: dict[str, dict[str, Entry | None]] = {}
+        self.turns = cache(self._turns)
 
     @cached_property
     def _sheets(self) -> list[Sheet[Entry]]:
@@ -154,6 +175,11 @@ class _Layers(Generic[Entry]):
             rows = {sheet: sheet.row(key) for sheet in self._sheets}
             self._rows[key] = {torch: rows[sheet][at] for torch, (sheet, at) in self.shown.items()}
         return self._rows[key]
+
+    def _turns(self, key: str) -> list[int]:
+        """The positions in `shown` at which a row changes, and its end."""
+        row = list(self.row(key).values())
+        return [*(at for at in range(1, len(row)) if row[at] is not row[at - 1]), len(row)]
 
     def _closeness(self, column: Column) -> tuple[bool, bool, int]:
         setup, own = column.setup, False

@@ -103,7 +103,7 @@ def _column(torch: str, setup: Setup, provenance: Provenance, method: int) -> Co
 
 
 def _after_run(store: Store, subject: Subject[Entry], new: Measured[Entry]) -> dict[Path, bytes]:
-    own = _read(subject, [store.folder])
+    own: list[Measured[Entry]] = _read(subject, [store.folder])
     stored = [*_read(subject, store.layers[:-1], new.column), *own]
     old = next((each for each in reversed(stored) if each.column.key == new.column.key), None)
     if old and old.column.method > new.column.method:
@@ -112,7 +112,7 @@ def _after_run(store: Store, subject: Subject[Entry], new: Measured[Entry]) -> d
         new = Measured(new.column, new.entries | _kept_from_gaps(old.entries, new.entries))
         if new.entries == old.entries:
             return {}
-    others = [each for each in own if each.column.key != new.column.key]
+    others: list[Measured[Entry]] = [each for each in own if each.column.key != new.column.key]
     return {subject.path(store.folder): _encoded(subject, [*others, new])}
 
 
@@ -134,7 +134,7 @@ def _after_merge(
         return {}
     own = {each.column.key: each for each in _read(subject, [store.folder])}
     beneath = {each.column.key: each for each in _read(subject, store.layers[:-1])}
-    news = {}
+    news: dict[tuple[str, Setup], Measured[Entry]] = {}
     for each in incoming:
         key = each.column.key
         old = news.get(key) or own.get(key) or beneath.get(key)

@@ -58,7 +58,7 @@ OPERATORS: dict[Device, Subject[OperatorResult]] = {
 
 
 class Sheet(Generic[Entry]):
-    """Raises BadInput for a damaged file when it is opened, and for a damaged row when it is read."""
+    """Raises BadInput on opening a damaged file, and on reading a damaged row."""
 
     def __init__(self, subject: Subject[Entry], path: Path) -> None:
         self._subject: Subject[Entry] = subject
@@ -114,7 +114,7 @@ def encode(
 ) -> bytes:
     """`columns` are in `column_order`, and `rows` in the order of their keys."""
     labels = _labels(columns)
-    lines = [line for key, values in rows if (line := _line(key, values, labels))]
+    lines: list[str] = [line for key, values in rows if (line := _line(key, values, labels))]
     described = {
         label: column.model_dump(exclude_defaults=True)
         for label, column in zip(labels, columns, strict=True)

@@ -41,7 +41,8 @@ def _print_states(answer: Json, ranges: Ranges) -> None:
         label = styled(f"  {state:<11}", STYLES.get(state, ""))
         say(label + styled(ranges(_releases(groups))))
         for group in groups if state == "unknown" else [g for g in groups if g["message"]][-1:]:
-            say(f"{'':<13}{ranges(group['releases'])}: {group['message']}", "dim")
+            where = f"{ranges(group['releases'])}: " * (len(groups) > 1)
+            say(f"{'':<13}{where}{group['message']}", "dim")
     if answer["needs_import"]:
         say(f"  `import torch` alone does not load it on {ranges(answer['needs_import'])}")
     for build, state in answer["other_builds"].items():
@@ -54,6 +55,7 @@ def _print_arguments(arguments: Json, ranges: Ranges) -> None:
         for keyword in arguments["keywords"]:
             defaults = styled(_defaults(keyword, ranges), "bold" * keyword["default_changed"])
             grid.add_row(styled(keyword["name"]), ranges(keyword["releases"]), defaults)
+        say()
         say(grid)
     if arguments["any_keyword"]:
         say(f"It may take other keywords on {ranges(arguments['any_keyword'])}.")
@@ -76,6 +78,7 @@ def _print_dtypes(calls: Sequence[Json], device: str, ranges: Ranges) -> None:
         own = [call for call in calls if call["dtype"] == dtype]
         backward = ranges(_releases(call for call in own if call["backward"] == "works"))
         grid.add_row(dtype, _working(own, ranges), backward, _failing(own, ranges))
+    say()
     say(grid)
 
 
@@ -106,7 +109,7 @@ def _releases(groups: Iterable[Json]) -> list[str]:
 
 
 def _grid(*headings: str) -> Grid:
-    grid = Grid(box=box.SIMPLE_HEAD)
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False)
     for heading in headings:
         grid.add_column(heading, overflow="fold")
     return grid

@@ -1,4 +1,4 @@
-"""Describes what the imported modules hold. An object is described once, and is an alias elsewhere."""
+"""Describes what the imported modules hold: each object once, and as an alias elsewhere."""
 
 import inspect
 from contextlib import suppress

@@ -21,10 +21,13 @@ WANTED_PRIVATE = re.compile(
     r"|distributed\.(_composable\.fsdp|algorithms\._checkpoint\.checkpoint_wrapper))"
 )
 # Scripts, folders of data, and namespaces that extensions fill.
-UNWANTED = re.compile(r"\.(__main__|examples?|tests?)(\.|$)|^torch\.(bin|include|lib|share|csrc|ops|classes)\b")
+UNWANTED = re.compile(
+    r"\.(__main__|examples?|tests?)(\.|$)|^torch\.(bin|include|lib|share|csrc|ops|classes)\b"
+)
 MODULE_FILE = re.compile(r"([A-Za-z_]\w*)(\.py|(\.[\w-]+)?\.so)", re.ASCII)
 CONDITIONAL_BLOCK = re.compile(
-    r"^(?:if (?![\w.]*TYPE_CHECKING|__name__)|elif |else:|try:|except\b).*\n((?:[ #].*\n|\n)*)", re.M
+    r"^(?:if (?![\w.]*TYPE_CHECKING|__name__)|elif |else:|try:|except\b).*\n((?:[ #].*\n|\n)*)",
+    re.M,
 )
 BINDING = re.compile(
     r"^    (?:def|class) (\w+)|^    (\w+)(?:: .+)? = |^    (?:from \S+ )?import (\([^)]*|.+)", re.M
@@ -96,7 +99,7 @@ def try_import(name: str) -> Json:
 
 def attributes(module: Any) -> Dict[str, Tuple[Any, Json]]:
     """Each with its value, and its state if getting it warns or fails."""
-    found = {}
+    found: Dict[str, Tuple[Any, Json]] = {}
     for name in filter(is_plain_name, sorted({*_plain_names(module), *_guesses(module)})):
         if name in vars(module):
             found[name] = vars(module)[name], {}

@@ -21,7 +21,7 @@ def measure(built_ins: Dict[int, Json]) -> Dict[str, Json]:
         if "entries" in last:
             return dict(last["entries"])
         death = cause_of_death(ending)
-        cause = death.get("message", death["status"])
+        cause = str(death.get("message", death["status"]))
         if "importing" not in last:
             raise RuntimeError("listing the names did not finish: " + cause)
         fatal[last["importing"]] = {"state": "unknown", "message": "importing it fails: " + cause}

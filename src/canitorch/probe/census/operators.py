@@ -85,7 +85,7 @@ def _call(call: Call, device: str, gradient: bool) -> Any:
     *preferred, last = SAMPLES[name]
 
     def attempt(arguments: str) -> Any:
-        inputs = Inputs(getattr(torch, dtype), device, gradient, in_place=name.endswith("_"))
+        inputs: Any = Inputs(getattr(torch, dtype), device, gradient, in_place=name.endswith("_"))
         return eval(_compiled(arguments), {"function": _function(name)}, inputs)
 
     for arguments in preferred:

@@ -1,0 +1,206 @@
+"""The census's files: what is written, read back, merged and refused."""
+
+import itertools
+
+import pytest
+from support import snapshot
+
+from canitorch.census.names import State
+from canitorch.census.reading import Census
+from canitorch.census.recording import merge_census, record_census
+from canitorch.errors import BadInput
+from canitorch.results.model import Provenance, Setup
+from canitorch.results.store import Store
+
+MODULE = {"kind": "module", "importable": True}
+FUNCTION = {"kind": "function"}
+WORKS = {"status": "works", "result": "float16"}
+FAILS = {"status": "fails", "message": "RuntimeError: no"}
+UNKNOWN = {"status": "unknown", "message": "killed for lack of memory"}
+
+
+def record(store, torch, names=None, mm=WORKS, device="cpu", cpu="a CPU", method=1, **setup):
+    event = {
+        "event": "census",
+        "method": method,
+        "names": {"torch": MODULE, **(names or {})} if device == "cpu" else {},
+        "operators": {"torch.mm float16": mm},
+    }
+    pins = ("numpy<2", "pytest", "setuptools")
+    setup = Setup(**{"source": "index", "build": torch, "python": "3.7", "pins": pins, **setup})
+    provenance = Provenance(backend="local", variant="slim", cpu=cpu, threads=2)
+    return record_census(store, torch, device, setup, provenance, [event])
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "a store")
+
+
+@pytest.fixture
+def read(matrix):
+    return lambda store: Census(matrix, store.layers)
+
+
+def test_a_name_is_missing_before_it_comes_and_removed_after_it_goes(store, read):
+    for torch in ("1.8.0", "1.1.0", "1.5.0"):
+        record(store, torch, {"torch.rfft": FUNCTION} if torch == "1.5.0" else {})
+    states = [
+        read(store).lookup("torch.rfft", t).state for t in ("1.1.0", "1.4.0", "1.5.0", "1.8.0")
+    ]
+    assert states == [State.MISSING, State.UNKNOWN, State.PRESENT, State.REMOVED]
+
+
+@pytest.mark.parametrize(
+    ("name", "state"),
+    [
+        ("torch.nn.Linear.eval", State.PRESENT),
+        ("torch.nn.Alias.eval", State.PRESENT),
+        ("torch.nn.Linear.nothing", State.MISSING),
+        ("torch.nothing.more", State.MISSING),
+        ("torch.nn.Linear.__init__", State.UNKNOWN),
+        ("torch.ops.aten", State.UNKNOWN),
+        ("torch.board.Writer", State.UNKNOWN),
+        ("torch.os.path", State.UNKNOWN),
+        ("torch.maybe", State.UNKNOWN),
+        ("torchvision.models", State.UNKNOWN),
+    ],
+)
+def test_only_what_was_looked_at_can_be_missing(store, read, name, state):
+    names = {
+        "torch.nn": MODULE,
+        "torch.nn.Module": {"kind": "class"},
+        "torch.nn.Module.eval": FUNCTION,
+        "torch.nn.Linear": {"kind": "class", "bases": ["torch.nn.Module"]},
+        "torch.nn.Alias": {"alias": "torch.nn.Linear"},
+        "torch.ops": {**MODULE, "open": True},
+        "torch.board": {**MODULE, "state": "unknown"},
+        "torch.os": {"kind": "foreign"},
+        "torch.maybe": {"state": "unknown"},
+    }
+    record(store, "1.5.0", names)
+    assert read(store).lookup(name, "1.5.0").state is state
+
+
+def test_an_attribute_is_no_module_to_import(store, read):
+    record(store, "1.5.0", {"torch.fft": FUNCTION})
+    record(store, "1.7.0", {"torch.fft": {**FUNCTION, "importable": True}})
+    assert read(store).module("torch.fft", "1.5.0").gone
+    assert read(store).module("torch.fft", "1.7.0").works
+
+
+def test_a_keyword_is_refused_only_by_a_closed_signature(store, read):
+    closed = {**FUNCTION, "signatures": [["input", "*", "dim=0"]], "tolerated": ["axis"]}
+    record(
+        store, "1.5.0", {"torch.f": closed, "torch.g": {**FUNCTION, "signatures": [["**kwargs"]]}}
+    )
+    f, g = (read(store).lookup(name, "1.5.0").arguments for name in ("torch.f", "torch.g"))
+    assert [f.accepts(each) for each in ("dim", "axis", "other")] == [True, None, False]
+    assert f.defaults == {"input": None, "dim": "0"}
+    assert g.accepts("other") is None
+
+
+def test_a_rerun_on_another_machine_changes_no_byte(store):
+    assert record(store, "1.5.0")
+    before = snapshot(store.folder)
+    assert not record(store, "1.5.0", cpu="another CPU")
+    assert snapshot(store.folder) == before
+
+
+def test_a_new_release_without_news_changes_only_the_header(store):
+    record(store, "1.5.0", {"torch.mm": FUNCTION})
+    before = (store.folder / "census/names.jsonl").read_text().splitlines()
+    record(store, "1.6.0", {"torch.mm": FUNCTION})
+    after = (store.folder / "census/names.jsonl").read_text().splitlines()
+    assert after[0] != before[0] and after[1:] == before[1:]
+
+
+def test_a_rerun_replaces_a_measurement_but_its_gaps_do_not(store, read):
+    record(store, "1.5.0", {"torch.board": MODULE, "torch.board.Writer": FUNCTION})
+    assert not record(store, "1.5.0", {"torch.board": {**MODULE, "state": "unknown"}}, mm=UNKNOWN)
+    assert record(store, "1.5.0", mm=FAILS)
+    assert read(store).operator("torch.mm", "float16", "1.5.0", "cpu").status == "fails"
+
+
+def test_the_matrix_set_up_is_shown_and_the_cpu_never_stands_for_cuda(store, read):
+    record(store, "1.5.0", mm=FAILS)
+    record(store, "1.5.0", source="existing", pins=())
+    assert read(store).dtypes("torch.mm", "cpu")["float16"] == []
+    assert read(store).operator("torch.mm", "float16", "1.5.0", "cuda").status == "unknown"
+    record(store, "1.5.0", device="cuda", gpu_arch="7.5")
+    assert read(store).dtypes("torch.mm", "cuda")["float16"] == ["1.5.0"]
+
+
+def test_a_nightly_never_passes_for_a_release(store, read):
+    nightly = "2.16.0.dev20261201+cpu"
+    record(store, nightly)
+    assert (read(store).releases, read(store).other_builds("cpu")) == ([], [nightly])
+    with pytest.raises(BadInput, match="cannot stand for"):
+        record(store, "2.16.0", build=nightly)
+
+
+def test_the_own_store_lies_on_top_of_the_shipped_one(tmp_path, store, read):
+    record(store, "1.5.0")
+    record(store, "1.6.0")
+    shipped, own = snapshot(store.folder), Store(tmp_path / "own", [store.folder])
+    assert not record(own, "1.5.0")
+    assert record(own, "1.6.0", mm=FAILS)
+    assert read(own).dtypes("torch.mm", "cpu")["float16"] == ["1.5.0"]
+    assert snapshot(store.folder) == shipped
+
+
+def test_merging_gives_the_same_bytes_in_any_order(tmp_path, read):
+    sources = [Store(tmp_path / name) for name in "abc"]
+    record(sources[0], "1.5.0", {"torch.a": FUNCTION}, mm=UNKNOWN, cpu="one")
+    record(sources[1], "1.5.0", {"torch.a": {"state": "unknown"}}, mm=FAILS, cpu="two")
+    record(sources[2], "1.1.0")
+    outcomes = []
+    for number, order in enumerate(itertools.permutations(each.folder for each in sources)):
+        merged = Store(tmp_path / str(number))
+        merge_census(order[:2], merged)
+        merge_census(order[2:], merged)
+        assert not merge_census(order, merged)
+        outcomes.append(snapshot(merged.folder))
+    assert all(each == outcomes[0] for each in outcomes)
+    assert read(merged).operator("torch.mm", "float16", "1.5.0", "cpu").status == "fails"
+    assert read(merged).lookup("torch.a", "1.5.0").works
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:-9], "cut short"),
+        (lambda text: text[: text.rindex("[")], "cut short"),
+        (lambda text: "", "cut short"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "newer canitorch"),
+        (lambda text: text.replace('"works"', '"wins"'), "cannot be read"),
+        (lambda text: text.replace('{"1.1.0":{"s', '{"9.9.9":{"s'), "cannot be read"),
+    ],
+)
+def test_a_damaged_source_is_named_before_anything_is_written(tmp_path, store, damage, cause):
+    source = Store(tmp_path / "source")
+    record(source, "1.1.0")
+    record(store, "1.5.0")
+    path = source.folder / "census/operators-cpu.jsonl"
+    path.write_text(damage(path.read_text()))
+    before = snapshot(tmp_path)
+    with pytest.raises(BadInput, match=f"operators-cpu.jsonl.*{cause}"):
+        merge_census([source.folder], store)
+    assert snapshot(tmp_path) == before
+
+
+def test_files_saved_by_windows_read_the_same(store, read):
+    record(store, "1.5.0", {"torch.mm": FUNCTION})
+    for path in (store.folder / "census").iterdir():
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert read(store).lookup("torch.mm", "1.5.0").works
+
+
+@pytest.mark.parametrize(
+    "names",
+    [{'torch.a"\n': FUNCTION}, {"torch.a": {"kind": "spell"}}, {"torch.a": {"alias": "os"}}],
+)
+def test_malformed_events_write_nothing(store, names):
+    with pytest.raises(BadInput, match="malformed"):
+        record(store, "1.5.0", names)
+    assert not store.folder.exists()
