@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest.runner import CallInfo
 
 from . import observing
 from .events import Json
@@ -50,6 +51,8 @@ class CheckRunner:
             if isinstance(item, pytest.Function) and item.name == name:
                 try:
                     item.ihook.pytest_runtest_setup(item=item)
+                    if item.funcargs:
+                        _report_set_up(item)
                     self._call(item)
                 finally:
                     item.ihook.pytest_runtest_teardown(item=item, nextitem=None)
@@ -64,6 +67,11 @@ class CheckRunner:
         item.obj(**arguments)
         if self._device == "cuda":
             sys.modules["torch"].cuda.synchronize()  # CUDA errors arrive late
+
+
+def _report_set_up(item: Any) -> None:
+    """A fixture such as tmp_path looks for a report when it is torn down."""
+    item.ihook.pytest_runtest_makereport(item=item, call=CallInfo.from_call(lambda: None, "setup"))
 
 
 def _module(session: Any, file: str) -> Any:

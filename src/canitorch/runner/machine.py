@@ -43,7 +43,8 @@ class MachineScheduler:
             except NotOffered as problem:
                 deliver(Outcome(task.cell, problem=problem))
         # Cached cells go first, before a build can evict them. Then the newest, which take longest.
-        offered = sorted(offered[::-1], key=lambda each: not each[1].cached)
+        offered.reverse()
+        offered.sort(key=lambda each: not each[1].cached)
         self._progress.planned([(task.cell, offer) for task, offer in offered])
         with ThreadPoolExecutor(self._jobs + PARALLEL_BUILDS) as pool:
             try:
