@@ -64,7 +64,9 @@ class CheckRunner:
         arguments = {name: value for name, value in item.funcargs.items() if name in parameters}
         if "device" in parameters:
             arguments["device"] = self._device
-        item.obj(**arguments)
+        capture = item.config.pluginmanager.get_plugin("capturemanager")
+        with capture.item_capture("call", item):  # or capsys would see nothing
+            item.obj(**arguments)
         if self._device == "cuda":
             sys.modules["torch"].cuda.synchronize()  # CUDA errors arrive late
 
