@@ -43,7 +43,7 @@ def code_cells(text: str, name: str) -> list[CodeCell]:
     try:
         cells = json.loads(text)["cells"]
         return [
-            _as_python(number, _source_of(cell))
+            as_python(number, _source_of(cell))
             for number, cell in enumerate(cells, 1)
             if cell["cell_type"] == "code"
         ]
@@ -61,7 +61,7 @@ def _source_of(cell: Any) -> str:
     return re.sub(r"\r\n?", "\n", "".join(cell["source"]))
 
 
-def _as_python(number: int, source: str) -> CodeCell:
+def as_python(number: int, source: str) -> CodeCell:
     magic = _CELL_MAGIC.match(source)
     if magic and magic[1] not in CELL_MAGICS_OVER_PYTHON:
         return CodeCell(number, "\n" * source.count("\n"), (magic[0].strip(),))

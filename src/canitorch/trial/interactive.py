@@ -2,16 +2,13 @@
 
 import ast
 import re
-import textwrap
-from collections.abc import Iterable
+from collections.abc import Sequence
 
+from canitorch.notebooks import CodeCell, as_python
 from canitorch.trial.syntax import parsed
 
 PROMPT = re.compile(r"[ \t]*(?:>>>|In \[\d*\]:)(?:[ \xa0]|$)")
 CONTINUATION = re.compile(r"[ \t]*\.\.\.:?(?:[ \xa0]|$)")
-TIMING_MAGIC = re.compile(r"^([ \t]*)%time(?:it)?[ \t]+(?:-[nr] ?\d+ +)*", re.MULTILINE)
-MAGIC = re.compile(r"^([ \t]*)([%!][a-zA-Z./].*|[\w.]+\?\??|\w+ *= *[%!]\w.*)$", re.MULTILINE)
-PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
 DISPLAY_HOOK = '__import__("sys").displayhook'  # prints a value's repr unless it is None
 
 
@@ -37,30 +34,16 @@ def from_prompts(text: str, remarks: list[str]) -> str:
             cells[-1] += "\n" + entry
         else:
             cells.append(entry)
-    return from_cells(cells, remarks)
+    return from_cells([as_python(number, cell) for number, cell in enumerate(cells, 1)], remarks)
 
 
-def from_cells(cells: Iterable[str], remarks: list[str]) -> str:
-    left_out: list[str] = []
-    code = [_showing_its_value(_without_magics(cell, left_out)) for cell in cells]
+def from_cells(cells: Sequence[CodeCell], remarks: list[str]) -> str:
+    left_out = [line for cell in cells for line in cell.left_out]
+    code = [_showing_its_value(cell.source) for cell in cells]
     if left_out:
         more = f" and {len(left_out) - 1} more" if len(left_out) > 1 else ""
         remarks.append(f"Left out, as only IPython runs it: {left_out[0][:80]}{more}")
     return "".join(f"{each.rstrip()}\n" for each in code if each.strip())
-
-
-def _without_magics(cell: str, left_out: list[str]) -> str:
-    first, _, rest = cell.lstrip().partition("\n")
-    if first.startswith(PYTHON_CELL_MAGICS):
-        cell = rest
-    elif first.startswith("%%"):
-        left_out.append(first)
-        return ""
-    if parsed(cell):
-        return cell
-    cell = TIMING_MAGIC.sub(r"\1", textwrap.dedent(cell))
-    left_out += [line for _, line in MAGIC.findall(cell)]
-    return MAGIC.sub(r"\1pass", cell)
 
 
 def _showing_its_value(cell: str) -> str:

@@ -1,7 +1,6 @@
 """Python code out of what people have: a script, a notebook, a Markdown report or a paste."""
 
 import ast
-import json
 import re
 import sys
 import textwrap
@@ -10,7 +9,8 @@ from pathlib import Path
 
 from canitorch.errors import BadInput
 from canitorch.files import MEGABYTE, decode, read_stream, read_text
-from canitorch.trial.interactive import from_cells, from_prompts, has_prompts
+from canitorch.notebooks import NOTEBOOK_SUFFIX, code_cells
+from canitorch.trial.interactive import PROMPT, from_cells, from_prompts, has_prompts
 from canitorch.trial.syntax import parse, parsed
 
 MAX_SCRIPT_SIZE = 1 * MEGABYTE
@@ -41,7 +41,7 @@ def read_source(file: str | None, code: str | None = None) -> Source:
         content = read_stream(sys.stdin.buffer, name, MAX_NOTEBOOK_SIZE)
         return _source(name, decode(content, name), None)
     path = Path(file)
-    limit = MAX_NOTEBOOK_SIZE if path.suffix.lower() == ".ipynb" else MAX_SCRIPT_SIZE
+    limit = MAX_NOTEBOOK_SIZE if path.suffix.lower() == NOTEBOOK_SUFFIX else MAX_SCRIPT_SIZE
     return _source(file, read_text(path, limit), path)
 
 
@@ -56,8 +56,8 @@ def require_syntax(source: Source) -> None:
 def _source(name: str, text: str, path: Path | None) -> Source:
     suffix = path.suffix.lower() if path else ""
     remarks: list[str] = []
-    if suffix == ".ipynb" or (suffix != ".py" and re.match(r'\s*\{\s*"', text)):
-        code = from_cells(_notebook_cells(text, name), remarks)
+    if suffix == NOTEBOOK_SUFFIX or (suffix != ".py" and re.match(r'\s*\{\s*"', text)):
+        code = from_cells(code_cells(text, name), remarks)
     elif len(text) > MAX_SCRIPT_SIZE:
         raise BadInput(f"{name} is larger than the limit of {MAX_SCRIPT_SIZE / MEGABYTE:g} MB")
     elif suffix in (".md", ".markdown") or (FENCE.search(text) and not parsed(text)):
@@ -66,6 +66,7 @@ def _source(name: str, text: str, path: Path | None) -> Source:
         code = _from_block(text, remarks)
     if not code.strip():
         raise BadInput(f"{name} holds no Python code")
+    code = decode(code.encode(errors="replace"), name)  # JSON can spell what no text holds
     code = CODING.sub(r"\1utf-8", code)  # as it was read, and as it will be written
     if path is None or not path.is_file():  # such as a pipe
         return Source(name, code, Path.cwd(), UNNAMED, tuple(remarks))
@@ -74,7 +75,7 @@ def _source(name: str, text: str, path: Path | None) -> Source:
 
 
 def _from_block(text: str, remarks: list[str]) -> str:
-    if parsed(text):
+    if parsed(text) and not PROMPT.match(text.lstrip()):  # `In [1]: x` is an annotation too
         return text
     return from_prompts(text, remarks) if has_prompts(text) else textwrap.dedent(text)
 
@@ -105,14 +106,3 @@ def _does_something(code: str) -> bool:
         not isinstance(each, ast.Expr | ast.AnnAssign) or ast.unparse(each).startswith("print(")
         for each in parse(code).body
     )
-
-
-def _notebook_cells(text: str, name: str) -> list[str]:
-    try:
-        cells = json.loads(text)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except json.JSONDecodeError as error:
-        raise BadInput(f"{name}:{error.lineno}: this is no notebook: {error.msg}") from error
-    except (KeyError, TypeError, RecursionError) as error:
-        raise BadInput(f"{name} is no notebook of format 4", "Save it with Jupyter.") from error
-    return [decode(source.encode(errors="replace"), name) for source in sources]

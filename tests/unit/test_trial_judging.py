@@ -1,0 +1,188 @@
+"""Grouping and bisection, on invented histories: real ones are in tests/commands."""
+
+import itertools
+
+import pytest
+from packaging.specifiers import SpecifierSet
+
+from canitorch.backends.protocol import Offer
+from canitorch.errors import CouldNotRun, NotOffered
+from canitorch.results.status import Status
+from canitorch.trial.behaviour import Behaviour, not_run
+from canitorch.trial.bisecting import PATIENCE, Bisection
+from canitorch.trial.findings import judged
+from canitorch.trial.judge import Judge
+from canitorch.trial.markdown import findings_markdown
+
+
+class History:
+    """`answer` gives a release's output, or an exception that stands for its failure."""
+
+    def __init__(self, matrix, answer):
+        self.cells = [matrix.cell(name, "cpu") for name in matrix.names]
+        self.names = matrix.names
+        self.answer, self.runs = answer, []
+
+    def run(self, cells):
+        self.runs += [cell.torch for cell in cells]
+        return [self.behaviour(cell, self.answer(cell.torch)) for cell in cells]
+
+    def behaviour(self, cell, answer):
+        facts = {"build": cell.torch, "python": f"{cell.python}.1"}
+        if isinstance(answer, CouldNotRun):
+            return not_run(cell, answer)
+        if isinstance(answer, Exception):
+            return Behaviour(cell, Status.ERROR, str(answer), facts=facts)
+        return Behaviour(cell, Status.OK, stdout=answer, facts=facts)
+
+    def tried(self, *names, tolerance=1e-5):
+        cells = [cell for cell in self.cells if cell.torch in names]
+        return judged(self.run(cells), Judge(self.run, tolerance), self.names)
+
+    def bisected(self, cached=None):
+        def offer(cell):
+            if cell.needs_pytorch_index:
+                raise NotOffered("wheel not in this source")
+            return Offer("local", "index", "slim", cached=cached is None or cell.torch in cached)
+
+        bisection = Bisection(self.cells, offer, self.run, Judge(self.run, 1e-5))
+        changes = bisection.search(self.names).changes
+        return [(each.before.torch, each.after.torch) for each in changes], bisection.tested
+
+
+def stepping(matrix, steps):
+    """Each answer holds from its release on."""
+    at = matrix.names.index
+    return History(matrix, lambda name: [v for k, v in steps.items() if at(k) <= at(name)][-1])
+
+
+def two_outputs(matrix, old, new, **options):
+    return History(matrix, {"1.5.1": old, "1.6.0": new}.get).tried("1.5.1", "1.6.0", **options)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("tensor(1., grad_fn=<MmBackward>)", "tensor(1., grad_fn=<MmBackward0>)"),
+        ("<Net object at 0x7f3a5c0012d0>", "<Net object at 0x7f99aa0012d0>"),
+        ("[1.0]", "[np.float32(1.0)]"),
+        ("0.30000001192092896", "0.30000004172325134"),
+        ("tensor([0.1234, -0.0000])", "tensor([0.1235,  0.0000])"),
+        ("/cache/1/torch/__init__.py", "/cache/2/torch/__init__.py"),
+        ("torch 1.5.1 says 3", "torch 1.6.0 says 3"),
+        (
+            Exception("x INTERNAL ASSERT FAILED at a.h:1"),
+            Exception("x INTERNAL ASSERT FAILED at b"),
+        ),
+    ],
+)
+def test_noise_does_not_split_a_group(matrix, old, new):
+    assert [group.releases for group in two_outputs(matrix, old, new).groups] == [
+        ["1.5.1", "1.6.0"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("1000000", "1000001"),
+        ("tensor([1])", "tensor([1.])"),
+        ("0.5", "0.4"),
+        ("0.1234", "0.1236"),
+        ("0.0", "nan"),
+        ("torch.int32", "torch.int64"),
+        ("tensor(1.)", "tensor(1., grad_fn=<MmBackward0>)"),
+        ("1", "1\n1"),
+    ],
+)
+def test_another_value_is_a_silent_change_with_no_single_pin(matrix, old, new):
+    findings = two_outputs(matrix, old, new)
+    assert [group.silent_change for group in findings.groups] == [False, True]
+    assert (findings.works_on, findings.deterministic) == (None, True)
+
+
+def test_no_tolerance_compares_digits(matrix):
+    assert len(two_outputs(matrix, "0.1234", "0.1235", tolerance=0).groups) == 2
+
+
+def test_equal_outputs_need_no_repeat_and_the_pin_admits_only_what_ran(matrix):
+    history = History(matrix, lambda _: "1")
+    pin = SpecifierSet(history.tried("1.1.0", "1.7.1", "2.16.0").works_on)
+    assert (
+        list(pin.filter([*matrix.names, "3.0.0"])) == history.runs == ["1.1.0", "1.7.1", "2.16.0"]
+    )
+
+
+def test_random_output_is_no_silent_change_and_costs_one_repeat(matrix):
+    counter = itertools.count()
+    history = History(matrix, lambda _: str(next(counter)))
+    findings = history.tried(*matrix.names)
+    assert (len(findings.groups), findings.deterministic) == (1, False)
+    assert len(history.runs) == len(matrix.names) + 1
+
+
+def test_a_varying_line_does_not_hide_a_change_in_another(matrix):
+    counter = itertools.count()
+    history = History(matrix, lambda name: f"took {next(counter)}\n{name == '1.6.0'}")
+    groups = history.tried("1.5.0", "1.5.1", "1.6.0").groups
+    assert [(len(each.releases), each.silent_change) for each in groups] == [(2, False), (1, True)]
+
+
+def test_a_repeat_that_fails_makes_the_release_flaky(matrix):
+    answers = iter(["1", "2", Exception("bad luck")])
+    findings = History(matrix, lambda _: next(answers)).tried("1.5.1", "1.6.0")
+    assert [group.first.status for group in findings.groups] == ["flaky", "ok"]
+    assert findings.works_on == "==1.6.0"
+
+
+def test_a_change_of_python_at_the_boundary_is_named(matrix):
+    findings = stepping(matrix, {"0.4.0": "a", "1.11.0": "b"}).tried("1.10.2", "1.11.0")
+    assert findings.changes[0].also_changes == ["Python 3.7.1 to 3.10.1"]
+
+
+def test_output_stays_text_in_markdown(matrix):
+    from markdown_it import MarkdownIt
+
+    text = findings_markdown(two_outputs(matrix, "a | `b` <img src=x>", "c"))
+    page = MarkdownIt("js-default", {"html": True}).render(text)
+    assert "<td><code>a | `b` &lt;img src=x&gt;</code></td>" in page
+
+
+@pytest.mark.parametrize("every", [1, 3, 100])
+def test_any_single_boundary_among_53_releases_takes_at_most_8_cells(matrix, every):
+    names = matrix.names[matrix.names.index("1.0.0") :][:53]
+    for before, after in itertools.pairwise(names):
+        history = stepping(matrix, {"0.4.0": "1", after: Exception("gone")})
+        changes, tested = history.bisected(cached=names[::every])
+        assert changes == [(before, after)]
+        assert len(tested) <= 8
+
+
+def test_bisect_follows_every_outcome_that_it_meets(matrix):
+    history = stepping(matrix, {"0.4.0": "1", "1.6.0": Exception("no"), "1.7.0": "1.25"})
+    assert history.bisected()[0] == [("1.5.1", "1.6.0"), ("1.6.0", "1.7.0")]
+
+
+def test_bisect_prefers_a_cached_cell(matrix):
+    assert stepping(matrix, {"0.4.0": "1", "1.6.0": "2"}).bisected({"1.12.0"})[1][2] == "1.12.0"
+
+
+def test_bisect_steps_around_a_cell_that_cannot_run(matrix):
+    history = stepping(matrix, {"0.4.0": "1", "1.6.0": CouldNotRun("broken"), "1.7.0": "2"})
+    assert history.bisected()[0] == [("1.5.1", "1.7.0")]
+
+
+def test_bisect_looks_between_equal_ends(matrix):
+    history = stepping(matrix, {"0.4.0": "1", "1.12.0": Exception("no"), "2.2.0": "1"})
+    assert history.bisected()[0] == [("1.11.0", "1.12.0"), ("2.1.2", "2.2.0")]
+
+
+def test_bisect_tries_one_cell_of_a_python_that_is_too_old(matrix):
+    too_new = CouldNotRun("syntax too new for Python 3.7")
+    changes, tested = stepping(matrix, {"0.4.0": too_new, "1.11.0": "1", "2.6.0": "2"}).bisected()
+    assert (changes, tested[:2]) == ([("2.5.1", "2.6.0")], ["1.0.0", "1.11.0"])
+
+
+def test_bisect_gives_up_when_nothing_runs(matrix):
+    changes, tested = History(matrix, lambda _: CouldNotRun("needs CUDA")).bisected()
+    assert (changes, len(tested)) == ([], 2 * PATIENCE)
