@@ -98,20 +98,26 @@ def with_copies(measurement, copies):
 def print_filter_times(site):
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 1440, "height": 900})
-        page.goto((site / "index.html").as_uri())
-        page.get_by_role("textbox").focus()
-        page.wait_for_function("() => canitorch.data.search !== undefined")
+        page.goto((site / "index.html").as_uri(), timeout=0)
+        page.evaluate("canitorch.load('search').then(() => {})")  # as focusing the box does
+        profiler = page.context.new_cdp_session(page)
+        profiler.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def cpu_time():
+            metrics = profiler.send("Performance.getMetrics")["metrics"]
+            return 1e3 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+        def answer(name, value):
+            before = cpu_time()
+            return page.evaluate(ANSWER_TIME, [name, value]), cpu_time() - before
+
         for name, value in FILTERS:
-            setting, clearing = [], []
-            for _ in range(REPEATS):
-                setting.append(page.evaluate(ANSWER_TIME, [name, value]))
-                shown = page.locator("tbody:not([hidden])").count()
-                clearing.append(page.evaluate(ANSWER_TIME, [name, ""]))
-                page.evaluate(ANSWER_TIME, ["status", ""])
+            times = [answer(name, each) for each in [value, ""] * REPEATS]
+            answer("status", "")  # choosing a release sets it
+            wall, cpu = zip(*times, strict=True)
             print(
-                f"  {name}={value[:9]}: {shown} cases in {statistics.median(setting):.0f} ms,"
-                f" cleared in {statistics.median(clearing):.0f} ms;"
-                f" slowest {max(setting + clearing):.0f} ms"
+                f"  {name}={value[:9]}, set and cleared: median {statistics.median(wall):.0f} ms,"
+                f" slowest {max(wall):.0f} ms (the page's CPU: slowest {max(cpu):.0f} ms)"
             )
 
 

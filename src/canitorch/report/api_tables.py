@@ -1,17 +1,22 @@
 """The census, folded for the pages that look it up. A history is [[first column, value], ...]."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
+from operator import attrgetter
+from typing import Generic, TypeVar
 
-from canitorch.census.model import DTYPES
+from canitorch.census.model import DTYPES, OperatorResult
 from canitorch.census.names import Name
-from canitorch.census.reading import Census
+from canitorch.census.reading import UNMEASURED_NAME, Census
 from canitorch.matrix.model import DEVICES, Device
-from canitorch.matrix.ranges import describe
+from canitorch.matrix.ranges import Span, describe
 from canitorch.report.timeline import first_line
 from canitorch.results.document import Json
+
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -20,18 +25,20 @@ class NameNews:
     names: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-class Values:
+class Values(Generic[Item]):
     """Numbers each distinct value, so that it is written once."""
 
-    def __init__(self) -> None:
+    def __init__(self, value_of: Callable[[Item], Hashable]) -> None:
         self.numbers: dict[Hashable, int] = {}
+        self._value_of = value_of
 
-    def history(self, values: Iterable[Hashable]) -> list[tuple[int, int]]:
+    def history(self, items: Sequence[Item]) -> list[tuple[int, int]]:
         history: list[tuple[int, int]] = []
-        for position, value in enumerate(values):
-            number = self.numbers.setdefault(value, len(self.numbers))
-            if not history or history[-1][1] != number:
-                history.append((position, number))
+        for position, item in enumerate(items):
+            if not position or item is not items[position - 1]:
+                number = self.numbers.setdefault(self._value_of(item), len(self.numbers))
+                if not history or history[-1][1] != number:
+                    history.append((position, number))
         return history
 
 
@@ -39,58 +46,57 @@ class NameTables:
     def __init__(self, census: Census) -> None:
         self._census = census
         self._columns = [*census.known, *census.other_builds("cpu")]
-        self._histories = {
-            name: {torch: census.lookup(name, torch) for torch in self._columns}
-            for name in census.public_names()
-        }
+        names = sorted({*census.public_names(), *census.operators("cpu")})
+        self._spans = {name: census.spans(name) for name in names}
+        # Without the builds outside the matrix. Most names share their runs of builds.
+        self._releases = cache(lambda builds: [each for each in builds if each in census.known])
 
     def states(self) -> Json:
-        values = Values()
-        names = {
-            name: values.history((each.state, each.message) for each in history.values())
-            for name, history in self._histories.items()
-        }
+        values = Values[Name](lambda each: (each.state, first_line(each.message)))
+        names = {}
+        for name, spans in self._spans.items():
+            by_build = dict.fromkeys(self._columns, UNMEASURED_NAME)
+            for span in spans:
+                by_build |= dict.fromkeys(span.releases, span.value)
+            names[name] = values.history(list(by_build.values()))
         return {
             "columns": self._columns,
             "releases": len(self._census.known),
             "names": names,
-            "values": [(state, first_line(message)) for state, message in values.numbers],
+            "values": list(values.numbers),
         }
 
     def arguments(self) -> Json:
-        found = {name: self._arguments(history) for name, history in self._histories.items()}
+        found = {name: self._arguments(spans) for name, spans in self._spans.items()}
         return {name: each for name, each in found.items() if each}
 
     def news(self) -> dict[str, NameNews]:
         """By release, against the one that was measured before it."""
         news = {torch: NameNews(previous) for previous, torch in pairwise(self._census.releases)}
-        for name, history in self._histories.items():
-            for torch, each in news.items():
-                if heading := _change(history[each.previous], history[torch]):
-                    each.names[heading].append(name)
+        for name, spans in self._spans.items():
+            for before, after in pairwise(each for each in spans if self._releases(each.releases)):
+                if heading := _change(before.value, after.value):
+                    news[self._releases(after.releases)[0]].names[heading].append(name)
         return news
 
-    def _arguments(self, history: Mapping[str, Name]) -> Json | None:
+    def _arguments(self, spans: Sequence[Span[Name]]) -> Json | None:
         """The newest signatures, and each keyword that some release surely refuses."""
-        releases = defaultdict(list)
-        newest = None
-        for torch in self._census.releases:
-            if history[torch].works and (arguments := history[torch].arguments):
-                releases[arguments].append(torch)
-                newest = torch, arguments
-        if not newest:
+        known = [
+            (span.value.arguments, self._releases(span.releases))
+            for span in spans
+            if span.value.works and span.value.arguments and self._releases(span.releases)
+        ]
+        if not known:
             return None
         keywords = {}
-        for keyword in dict.fromkeys(word for each in releases for word in each.defaults):
-            answers = defaultdict(list)
-            for arguments, members in releases.items():
-                answers[arguments.accepts(keyword)] += members
-            if False in answers:
-                keywords[keyword] = [
-                    describe(answers[each], self._columns) for each in (True, False)
-                ]
-        signatures = [", ".join(each) for each in newest[1].signatures]
-        return {"torch": newest[0], "signatures": signatures, "keywords": keywords}
+        mentioned = [word for each, _ in known for word in each.defaults] if known[1:] else []
+        for word in dict.fromkeys(mentioned):
+            if refused := {t for each, on in known if each.accepts(word) is False for t in on}:
+                accepted = {t for each, on in known if each.accepts(word) for t in on}
+                keywords[word] = [describe(each, self._columns) for each in (accepted, refused)]
+        newest, releases = known[-1]
+        signatures = [", ".join(each) for each in newest.signatures]
+        return {"torch": releases[-1], "signatures": signatures, "keywords": keywords}
 
 
 def measured_operators(census: Census) -> dict[Device, list[str]]:
@@ -112,15 +118,13 @@ def operators_data(census: Census) -> Json:
 
 def _operators(census: Census, device: Device) -> Json:
     columns = [*census.known, *census.other_builds(device)]
-    values = Values()
-
-    def call(name: str, dtype: str, torch: str) -> Hashable:
-        each = census.operator(name, dtype, torch, device)
-        return each.status, each.message, each.result, each.backward, each.backward_message
-
+    values = Values[OperatorResult](
+        attrgetter("status", "message", "result", "backward", "backward_message")
+    )
     operators = {
         name: {
-            dtype: values.history(call(name, dtype, torch) for torch in columns) for dtype in DTYPES
+            dtype: values.history([census.operator(name, dtype, each, device) for each in columns])
+            for dtype in DTYPES
         }
         for name in census.operators(device)
     }

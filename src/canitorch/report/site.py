@@ -1,5 +1,6 @@
 """Puts the site in its folder: always for `report`, and only when it is stale for `run`."""
 
+import gc
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,7 +28,11 @@ def refresh_site(project: Project, table: Table, out: Path) -> Path:
 def _render(project: Project, table: Table, folder: SiteFolder, stamp: str) -> Path:
     from canitorch.report.contents import site_files  # Jinja2 and Pygments are slow to import
 
-    folder.replace(site_files(project, table), stamp)
+    gc.disable()  # it would scan millions of live results again and again, and free nothing
+    try:
+        folder.replace(site_files(project, table), stamp)
+    finally:
+        gc.enable()
     return folder.index
 
 

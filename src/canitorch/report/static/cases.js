@@ -18,13 +18,14 @@
   const axes = [...table.querySelectorAll(".axis")];
   const cases = [...table.tBodies].map(readCase);
   const byId = new Map(cases.map((each) => [each.body.dataset.case, each]));
-  let order = cases;
+  let raised = [];
   let found = { text: "", cases, hits: [] };
   let newest;
 
-  function readCase(body) {
+  function readCase(body, at) {
     const rows = [...body.rows].slice(1).map((row) => ({ row, ranges: readRanges(row) }));
-    return { body, rows };
+    const names = [body.dataset.case, ...[...body.rows].map((row) => row.cells[0].textContent)];
+    return { body, at, rows, told: names.join(" ").toLowerCase() };
   }
 
   function readRanges(row) {
@@ -42,23 +43,19 @@
     if (!text) return { text, cases, hits: [] };
     const hits = window.canitorchRank(await load("search"), text);
     const words = text.toLowerCase().split(/\s+/);
-    const holdsWords = ({ body }) => {
-      const names = [body.dataset.case, ...[...body.rows].map((row) => row.cells[0].textContent)];
-      const told = names.join(" ").toLowerCase();
-      return words.every((word) => told.includes(word));
-    };
+    const holdsWords = ({ told }) => words.every((word) => told.includes(word));
     const typed = words.length <= MAX_WORDS_AS_TYPED ? cases.filter(holdsWords) : [];
     const ranked = hits.map((hit) => byId.get(hit.case));
     return { text, cases: [...new Set([...ranked, ...typed])], hits };
   }
 
-  function arrange(first) {
-    const wanted = [...new Set([...first, ...cases])];
-    const shown = new Set(first);
-    const isInOrder = order.filter((each) => shown.has(each)).every((each, at) => each === first[at]);
-    if (isInOrder) return;
-    table.append(...wanted.map((each) => each.body));
-    order = wanted;
+  // Only the ranked cases move: to the top, and later back to their places.
+  function raise(ranked) {
+    for (const { body, at } of raised.sort((a, b) => b.at - a.at)) {
+      table.insertBefore(body, cases[at + 1]?.body ?? null);
+    }
+    table.tHead.after(...ranked.map((each) => each.body));
+    raised = ranked;
   }
 
   function markRelease(release) {
@@ -121,7 +118,7 @@
       const result = await search(text);
       if (newest !== values) return;
       found = result;
-      arrange(found.cases);
+      raise(found.cases.slice(0, found.hits.length));
     }
     table.dataset.only = values.device;
     markRelease(values.release);

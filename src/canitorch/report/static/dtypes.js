@@ -3,6 +3,7 @@
   "use strict";
 
   const { bind, census, counted, element, load } = window.canitorch;
+  const methodsLast = (a, b) => a.includes(".Tensor.") - b.includes(".Tensor.");
 
   function shownOf([status, message, result, backward, backwardMessage], pass) {
     if (pass !== "backward") return [status, message || (result && `returns ${result}`)];
@@ -27,7 +28,7 @@
     const sheet = (await load("operators"))[values.device];
     const hardware = sheet.hardware[values.release];
     const all = hardware ? Object.keys(sheet.operators) : [];
-    const names = values.q.trim() ? census.find(all, values.q) : all;
+    const names = values.q.trim() ? census.find(all, values.q) : all.sort(methodsLast);
     const where = `${values.release} on ${values.device.toUpperCase()}`;
     document.getElementById("operators").replaceChildren(...names.map((n) => row(sheet, n, values)));
     document.getElementById("count").textContent = hardware
