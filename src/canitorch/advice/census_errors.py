@@ -109,7 +109,7 @@ def _keyword(census: Census, text: str) -> Iterator[Explanation]:
         keywords = re.findall(r"(\w+)=", found[2])
     else:
         return
-    for name in _callables(census, found[1]):
+    for name in _callables(census, found[1], keywords):
         history = census.history(name)
         for keyword in keywords:
             verdicts = {t: n.arguments.accepts(keyword) for t, n in history.items() if n.arguments}
@@ -117,6 +117,8 @@ def _keyword(census: Census, text: str) -> Iterator[Explanation]:
             fails = tuple(torch for torch, accepted in verdicts.items() if accepted is False)
             if works and fails:
                 summary = f"{name} takes {keyword}= on {_contrast(census, works, fails)}."
+                if found[1] == "__init__":
+                    summary = f"The message names no class. If it is torch's: {summary}"
                 yield Explanation("keyword", name, works, fails, summary, keyword)
 
 
@@ -159,7 +161,7 @@ def _same_failure(
 def _distance(explanation: Explanation, kernel: str) -> tuple[bool, bool, int, bool]:
     """The operator that the kernel is named after comes first."""
     short = explanation.name.rpartition(".")[2]
-    named = f"_{short}_".lower() in f"_{kernel}_".lower()
+    named = short.replace("_", "") in kernel.replace("_", "").lower()
     return (
         not named,
         explanation.device != "cpu",
@@ -175,19 +177,29 @@ def _owners(census: Census, written: str) -> list[str]:
     return _ending_in(census, written, "class")
 
 
-def _callables(census: Census, written: str) -> list[str]:
+def _callables(census: Census, written: str, keywords: list[str]) -> list[str]:
     """From 3.10, Python names a method's class. A bare `__init__` may be anyone's."""
     owner, _, function = written.rpartition(".")
     if owner:
         classes = _ending_in(census, owner, "class")
         return classes if function == "__init__" else [f"{each}.{function}" for each in classes]
-    if function in ("__init__", "forward"):
+    if function == "__init__":  # so a plain word, such as `device`, says too little
+        distinctive = [each for each in keywords if "_" in each.strip("_")]
+        return _of_kind(
+            census, [n for k in distinctive for n in census.names_with_option(k)], "class"
+        )
+    if function == "forward":
         return []
     return _ending_in(census, BUILT_IN_PREFIX.sub(r"\1.", function), "function")
 
 
 def _ending_in(census: Census, ending: str, kind: str) -> list[str]:
     names = [name for name in census.public_names() if name.endswith(f".{ending}")]
+    return _of_kind(census, names, kind)
+
+
+def _of_kind(census: Census, names: list[str], kind: str) -> list[str]:
+    """The best known first."""
     fitting = [n for n in names if any(each.kind == kind for each in census.history(n).values())]
     return sorted(fitting, key=lambda name: (name.count("."), ".nn." not in name, name))
 

@@ -89,6 +89,10 @@ class Census:
         """Those that a person would search for, without re-exports."""
         return self._names.find('"listed":true')
 
+    def names_with_option(self, keyword: str) -> list[str]:
+        """The public names that have a default for this keyword, on any release."""
+        return sorted(set(self._names.find(f'"{keyword}=')).intersection(self.public_names()))
+
     def operators(self, device: Device) -> list[str]:
         """The names that were called with each of model.DTYPES."""
         return list(dict.fromkeys(key.partition(" ")[0] for key in self._operators[device].find()))
