@@ -132,8 +132,8 @@ def _remarks(behaviours: Sequence[Behaviour], judge: Judge) -> list[str]:
         listed = ", ".join(lines[:8]) + (", ..." if len(lines) > 8 else "")
         what = "The output" if judge.length_varies else f"The output at line {listed}"
         remarks.append(
-            f"{what} varies between runs of one release, so it was not compared. "
-            "Use literal inputs to compare it."
+            f"{what} varies between runs of one release, so it was not compared, nor were "
+            "outputs with different numbers of lines. Use literal inputs to compare everything."
         )
     if any(each.is_cut for each in behaviours):
         remarks.append("The output is long: only its first and last 32 KB were compared.")
