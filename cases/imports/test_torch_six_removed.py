@@ -17,7 +17,7 @@ CASE = {
     "signatures": [
         "No module named 'torch._six'",
         "module 'torch' has no attribute '_six'",
-        "cannot import name 'container_abcs' from 'torch._six'",
+        "cannot import name '*' from 'torch._six'",
     ],
 }
 

@@ -20,7 +20,7 @@ CASE = {
         "strict=False loads nothing",
     ],
     "signatures": [
-        'Missing key(s) in state_dict: * Unexpected key(s) in state_dict: "module.',
+        'Unexpected key(s) in state_dict: "module.',
         'unexpected key "module.*" in state_dict',
         "assert -1.0 == 7.0",
     ],

@@ -16,6 +16,7 @@ CASE = {
     "keywords": [
         "attention output nan",
         "sdpa nan",
+        "scaled_dot_product_attention nan",
         "nan with left padding",
         "fully masked row",
         "attention mask all false",

@@ -89,10 +89,16 @@ def _by_fragment(cases: Sequence[Messages], query: Query) -> list[Hit]:
     fragment = loose(query.message)
     if len(fragment.split()) < 4 or len(stems(fragment)) < 2:
         return []
+
+    def holds(piece: str) -> bool:
+        # After an exception's name, a message that starts otherwise is another message.
+        padded = f" {piece.strip()} "
+        return padded.startswith(fragment) if query.has_failure else fragment in padded
+
     hits = []
     for entry in cases:
         strong = [clue for clue in entry["clues"] if not clue.get("weak")]
-        if holders := [c for c in strong if any(fragment in f" {p} " for p in c["pieces"])]:
+        if holders := [clue for clue in strong if any(map(holds, clue["pieces"]))]:
             hits.append(Hit(entry["case"], "fragment", len(holders), holders[0]))
     return _best_first(hits) if len(hits) <= LIMITS["rare"] else []
 
