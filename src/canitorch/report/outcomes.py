@@ -97,7 +97,7 @@ def setup_in_words(finding: Finding) -> str:
 
 
 def _setups(table: Table, results: dict[str, Result]) -> dict[str, str]:
-    grouped = defaultdict(list)
+    grouped: dict[str, list[str]] = defaultdict(list)
     for torch, result in results.items():
         for finding in result.findings[:1]:
             grouped[f"{setup_in_words(finding)}; first seen {finding.record.since[:10]}"] += [torch]
