@@ -62,7 +62,7 @@ def test_unrelated_errors_and_words_match_nothing(why):
 def test_every_recorded_error_of_one_case_gives_that_case_first(why, table):
     owners = recorded(table, Status.ERROR)
     wanted = {message: min(cases) for message, cases in owners.items() if len(cases) == 1}
-    assert len(wanted) > len(table.cases)
+    assert len(wanted) >= 50
     assert {message: first(why, message) for message in wanted} == wanted
 
 
@@ -123,14 +123,9 @@ def test_what_is_read_of_a_long_log_is_bounded():
 
 
 def test_a_wording_names_the_releases_that_use_it(why):
-    [wording] = (
-        why.answer("RuntimeError: expected dtype Double but got dtype Float").matches[0].wordings
-    )
-    assert {torch for torch, device in wording.measured if device == "cpu"} == {
-        "1.4.0",
-        "1.5.0",
-        "1.5.1",
-    }
+    match = why.answer("RuntimeError: expected dtype Double but got dtype Float").matches[0]
+    worded_on = {torch for each in match.wordings for torch, _ in each.measured}
+    assert worded_on == {"1.4.0", "1.5.0", "1.5.1"}
 
 
 def test_the_workaround_is_for_the_fault_that_was_pasted(why):

@@ -31,11 +31,11 @@ def workarounds_of(table: Table, case: Case) -> list[Workaround]:
 def pick(
     workarounds: Collection[Workaround], failing: Collection[Check], needed_on: Collection[str]
 ) -> Workaround | None:
-    """One that was verified where it is needed: safe first, then quiet, then widest."""
+    """One that was verified where it is needed: safe first, then quiet, then in file order."""
 
-    def merit(each: Workaround) -> tuple[int, bool, int, int]:
+    def merit(each: Workaround) -> tuple[int, bool, int]:
         covered, quiet = each.releases.intersection(needed_on), each.quiet.intersection(needed_on)
-        return len(covered), not each.caution, len(quiet), len(each.releases)
+        return len(covered), not each.caution, len(quiet)
 
     best = max(_about_the_same_fault(workarounds, failing), key=merit, default=None)
     return best if best and best.releases.intersection(needed_on) else None

@@ -80,6 +80,7 @@ def _print_pick(table: Table, answer: Answer, match: Match) -> None:
         if match.workarounds:
             where = f"on {answer.release}" if answer.release else "yet"
             story.heading(f"No workaround for this has been verified {where}")
+            say(f"  The code of those below: canitorch show {match.case.id}")
         return
     check = match.picked.check
     story.heading("What to do")
