@@ -127,3 +127,20 @@ def test_a_broken_declaration_is_skipped(tmp_path, name, text):
     skipped = []
     assert read_declared(find_sources([tmp_path]).declarations, skipped) == []
     assert [each.path for each in skipped] == [str(tmp_path / name)]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class A(A.B): pass\nA().b\nx = x.y\nfrom . import *\nfrom ......... import z",
+        "if a: pass\n" + "elif b: pass\n" * 400,
+        "a0 = 1\n" + "".join(f"a{n + 1} = a{n}\n" for n in reversed(range(2000))),
+        "".join(f"def f{n}(): f{n + 1}()\n" for n in range(2000)) + "f0()",
+        "x = a" + " + a" * 900,
+    ],
+    ids=["circles", "elifs", "aliases", "calls", "sum"],
+)
+def test_circles_and_long_chains_are_read(tmp_path, code):
+    write(tmp_path, {"A.PY": f"{code}\nimport torch"})
+    [found] = read_uses(find_sources([tmp_path]).code, bool, []).occurrences
+    assert found.use.name == "torch"

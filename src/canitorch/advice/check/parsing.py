@@ -69,7 +69,7 @@ def parse_python(text: str) -> ast.Module:
 
 
 def _texts(source: Source) -> dict[int | None, str]:
-    if source.path.suffix != NOTEBOOK_SUFFIX:
+    if source.path.suffix.lower() != NOTEBOOK_SUFFIX:
         return {None: read_python(source)}
     cells = code_cells(read_text(source.path, MAX_NOTEBOOK_SIZE), str(source.path))
     return {cell.number: cell.source for cell in cells}

@@ -10,6 +10,7 @@ from canitorch.advice.check.modules import Modules
 from canitorch.advice.check.outline import CALL, Binding, Imported, Instance, Outline, Scope, Symbol
 
 MAX_ALIASES = 40  # in a row; past it, a name is unknown
+MAX_BASES = 40
 MAX_PARTS = 16
 
 
@@ -38,7 +39,7 @@ class Resolver:
         self._torch_has = torch_has
         self._values: dict[tuple[Scope, str], Value] = {}
         self._depth = 0
-        self.lineage = cache(self._lineage)
+        self._lineages: dict[Scope, list[Scope]] = {}
         self.imported = cache(self._imported)
 
     def value(self, symbol: Symbol) -> Value:
@@ -163,12 +164,14 @@ class Resolver:
             return TorchName((*base.parts, name), len(base.parts))
         return None
 
-    def _lineage(self, owner: Scope) -> list[Scope]:
+    def lineage(self, owner: Scope) -> list[Scope]:
         """The class, then its bases in the checked code, nearest first."""
-        found = [owner]
-        for each in found:  # grows while it is read
-            for base in [self.value(symbol) for symbol in each.bases if symbol]:
-                is_new = isinstance(base, Scope) and base.kind == "class" and base not in found
-                if is_new and isinstance(base, Scope) and len(found) < MAX_ALIASES:
-                    found.append(base)
-        return found
+        if owner not in self._lineages and self._depth < MAX_ALIASES:
+            found = self._lineages[owner] = [owner]
+            self._depth += 1
+            for each in found:  # grows while it is read
+                bases = [self.value(symbol) for symbol in each.bases if symbol]
+                classes = [b for b in bases if isinstance(b, Scope) and b.kind == "class"]
+                found += [base for base in classes if base not in found][: MAX_BASES - len(found)]
+            self._depth -= 1
+        return self._lineages.get(owner, [owner])

@@ -121,6 +121,15 @@ class _Scanner(ExpressionScanner):
                 self.scan(node)
 
     def _if(self, node: ast.If) -> None:
+        """A chain of elifs is a deep tree, and is walked as a list."""
+        rest: Sequence[ast.stmt] = [node]
+        with self.inside(self.gate):
+            while len(rest) == 1 and isinstance(rest[0], ast.If):
+                self.gate, rest = self._first_branch(rest[0]), rest[0].orelse
+            self.block(rest)
+
+    def _first_branch(self, node: ast.If) -> Gate:
+        """Returns the gate of the other branches."""
         self.scan(node.test)
         gate = otherwise = self.behind(node.test)
         if is_main_test(node.test):
@@ -132,7 +141,7 @@ class _Scanner(ExpressionScanner):
         self._branch(gate, node.body)
         if is_never_true(node.test):
             del self.outline.mentions[before:]
-        self._branch(otherwise, node.orelse)
+        return otherwise
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
         caught = {last_name(each.type) if each.type else "" for each in node.handlers}

@@ -64,7 +64,7 @@ def find_sources(paths: Sequence[Path]) -> Sources:
     for source in files.values():
         if _is_declaration(source.path):
             found.declarations.append(source)
-        if source.path.suffix in CODE_SUFFIXES or (source.named and not source.path.suffix):
+        if source.path.suffix.lower() in CODE_SUFFIXES or (source.named and not source.path.suffix):
             found.code.append(source)
         elif source.named and not _is_declaration(source.path):
             found.skipped.append(Skipped(source.shown, "no Python file, notebook or requirements"))
@@ -89,7 +89,7 @@ def _walk(top: Path, skipped: list[Skipped]) -> Iterator[Path]:
         folders[:] = [each for each in sorted(folders) if _is_wanted_folder(here / each, ignores)]
         inherited.update((here / each, ignores) for each in folders)
         for file in (here / each for each in sorted(files)):
-            wanted = file.suffix in CODE_SUFFIXES or _is_declaration(file)
+            wanted = file.suffix.lower() in CODE_SUFFIXES or _is_declaration(file)
             if wanted and os.path.isfile(file) and not _is_ignored(file, "", ignores):
                 yield file
 

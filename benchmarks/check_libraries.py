@@ -1,0 +1,113 @@
+"""Holds `canitorch check` against real runs of five libraries from PyPI, on every release.
+
+It exits with 1 if check rules out a release on which a library's import and basic use succeed.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from canitorch.matrix.ranges import describe
+
+ROOT = Path(__file__).parents[1]
+LIBRARIES = {
+    "higher==0.2.1": """
+import higher, torch
+model = torch.nn.Linear(2, 1)
+with higher.innerloop_ctx(model, torch.optim.SGD(model.parameters(), lr=0.1)) as (twin, optimizer):
+    optimizer.step(twin(torch.ones(3, 2)).sum())
+""",
+    "efficientnet-pytorch==0.7.1": """
+import torch
+from efficientnet_pytorch import EfficientNet
+model = EfficientNet.from_name("efficientnet-b0", image_size=32)
+assert model(torch.ones(2, 3, 32, 32)).shape == (2, 1000)
+""",
+    "torchinfo==1.8.0": """
+import torch
+from torchinfo import summary
+assert summary(torch.nn.Linear(2, 3), (1, 2), verbose=0).total_params == 9
+""",
+    "rotary-embedding-torch==0.8.6": """
+import torch
+from rotary_embedding_torch import RotaryEmbedding
+rotary = RotaryEmbedding(dim=4)
+assert rotary.rotate_queries_or_keys(torch.ones(1, 2, 3, 8)).shape == (1, 2, 3, 8)
+""",
+    "pytorch-tcn==1.2.3": """
+import torch
+from pytorch_tcn import TCN
+model = TCN(2, [3, 3])
+assert model(torch.ones(1, 2, 8)).shape == (1, 3, 8)
+""",
+}
+SUPPORT = "einops==0.6.1"  # for rotary-embedding-torch; the last that runs on Python 3.7
+# One import of torch for a release, and a process of its own for each library.
+DRIVER = """
+import os, sys, torch
+for library, use in {libraries!r}.items():
+    if os.fork() == 0:
+        sys.path[:0] = [os.path.join({folder!r}, each) for each in (library, {support!r})]
+        try:
+            exec(use, {{}})
+            os.write(1, (library + "\\n").encode())
+        finally:
+            os._exit(0)
+    os.wait()
+"""
+
+
+def canitorch(*arguments: object) -> dict:
+    command = [sys.executable, "-m", "canitorch", *map(str, arguments), "--json"]
+    return json.loads(subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE).stdout)
+
+
+def download(folder: Path) -> None:
+    for pin in [*LIBRARIES, SUPPORT]:
+        options = ["--quiet", "--no-deps", "--python", sys.executable, "--target", folder / pin]
+        subprocess.run([find_uv_bin(), "pip", "install", *options, pin], check=True)
+
+
+def working_releases(folder: Path, selector: str = "all") -> dict[str, set[str]]:
+    driver = folder / "driver.py"
+    driver.write_text(DRIVER.format(libraries=LIBRARIES, folder=str(folder), support=SUPPORT))
+    groups = canitorch("try", driver, "--torch", selector, "--timeout", 600, *sys.argv[1:])[
+        "groups"
+    ]
+    if broken := [group for group in groups if group["status"] not in ("ok", "warns")]:
+        sys.exit(f"the driver itself failed: {broken}")
+    return {
+        pin: {torch for each in groups if pin in each["stdout"] for torch in each["releases"]}
+        for pin in LIBRARIES
+    }
+
+
+def compare(folder: Path, pin: str, working: set[str]) -> int:
+    """Prints a row, and returns the number of releases that are wrongly ruled out."""
+    alone = canitorch("check", folder / pin)
+    (folder / pin / "basic_use.py").write_text(LIBRARIES[pin])
+    used = canitorch("check", folder / pin)
+    (folder / pin / "basic_use.py").unlink()
+    known = [*alone["unmeasured"], *alone["possible"], *alone["ruled_out"]]
+    known.sort(key=lambda torch: tuple(map(int, torch.split("."))))
+    wrong = working & {*alone["ruled_out"], *used["ruled_out"]}
+    columns = [working, alone["ruled_out"], used["ruled_out"], used["at_risk"], wrong]
+    cells = [describe(each, known) or "none" for each in columns]
+    print(f"| {pin} | {alone['lines']:,} | {' | '.join(cells)} |")
+    return len(wrong)
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as name:
+        download(folder := Path(name))
+        working = working_releases(folder)
+        print("| Library | Lines | Works on | Ruled out | With its use | At risk | Wrongly |")
+        return int(sum(compare(folder, pin, working[pin]) for pin in LIBRARIES) > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
