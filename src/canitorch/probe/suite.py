@@ -5,6 +5,7 @@ import sys
 from typing import Any, Dict, Generator, List, Optional
 
 import pytest
+from _pytest.config import ConftestImportFailure
 from _pytest.reports import CollectReport
 
 from . import observing
@@ -55,7 +56,8 @@ def _run_to_the_end(job: Json, root: str, results: Dict[str, Json]) -> Optional[
 
 def _why_unfinished(ending: Ending, results: Dict[str, Json]) -> Optional[str]:
     status = ending.reports[-1].get("exit") if ending.reports else None
-    if results and (status in (0, 1, 5) or "conftest.py" in results):
+    failed_conftest = any(name.endswith("conftest.py") for name in results)
+    if results and (status in (0, 1, 5) or failed_conftest):
         return None
     if status in (0, 5):
         return "pytest found no tests"
@@ -83,9 +85,8 @@ class _Recorder:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Hook:
         outcome = yield
-        error = outcome.excinfo and outcome.excinfo[1].__context__
-        if error:
-            self.report({"results": {"conftest.py": self._failure(error)}})
+        if outcome.excinfo and isinstance(outcome.excinfo[1], ConftestImportFailure):
+            self._failed_to_load("", outcome.excinfo[1])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: Any) -> Optional[CollectReport]:
@@ -96,10 +97,7 @@ class _Recorder:
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if call.when == "collect":
-            error = call.excinfo.value
-            wrapped = type(error).__name__ in ("CollectError", "ConftestImportFailure")
-            failure = self._failure((wrapped and error.__context__) or error)
-            self.report({"results": {node.nodeid or "conftest.py": failure}})
+            self._failed_to_load(node.nodeid, call.excinfo.value)
 
     def pytest_collectreport(self, report: Any) -> None:
         self.report({"results": {report.nodeid: _skipped(report)} if report.skipped else {}})
@@ -125,6 +123,12 @@ class _Recorder:
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         self.report({"results": {nodeid: self.result}})
+
+    def _failed_to_load(self, name: str, error: BaseException) -> None:
+        if isinstance(error, ConftestImportFailure):  # pytest's versions blame different nodes
+            name = os.path.relpath(str(error.path), self.root)
+        wrapped = isinstance(error, (ConftestImportFailure, pytest.Collector.CollectError))
+        self.report({"results": {name: self._failure((wrapped and error.__context__) or error)}})
 
     def _failure(self, error: BaseException) -> Json:
         about = described(error)

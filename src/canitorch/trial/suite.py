@@ -118,7 +118,7 @@ def _rows(columns: Mapping[str, Mapping[str, Verdict]]) -> dict[str, dict[str, V
 
 
 def _has_tests(column: Mapping[str, Verdict], file: str) -> bool:
-    prefix = "" if file == "conftest.py" else file
+    prefix = file.removesuffix("conftest.py")
     return any("::" in name and name.startswith(prefix) for name in column)
 
 
