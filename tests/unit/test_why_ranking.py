@@ -142,8 +142,10 @@ def test_a_workaround_that_gives_wrong_results_is_never_picked(why):
 
 
 def test_the_census_explains_what_no_case_does(why):
-    answer = why.answer("Traceback:\nAttributeError: module 'torch' has no attribute 'vmap'\n")
-    assert (answer.matches, answer.explanation.name) == ([], "torch.vmap")
+    answer = why.answer(
+        "Traceback:\nAttributeError: module 'torch' has no attribute 'get_default_device'\n"
+    )
+    assert (answer.matches, answer.explanation.name) == ([], "torch.get_default_device")
 
 
 def test_no_recorded_message_passes_for_a_statement_of_the_user_s_release(why, table):
