@@ -37,13 +37,13 @@ def autocast_enabled(device_type):
 def test_device_argument(device="cpu"):
     """Pass the device type."""
     need_cpu_autocast()
-    with torch.autocast(device):
+    with torch.autocast(device, dtype=torch.bfloat16):
         assert torch.is_autocast_enabled(device)
 
 
 def test_workaround_fall_back(device="cpu"):
     """Fall back on the older functions when the argument is refused."""
     need_cpu_autocast()
-    with torch.autocast(device):
+    with torch.autocast(device, dtype=torch.bfloat16):
         assert autocast_enabled(device)
     assert not autocast_enabled(device)
