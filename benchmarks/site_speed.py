@@ -100,6 +100,7 @@ def print_filter_times(site):
         page = launch(playwright).new_page(viewport={"width": 1440, "height": 900})
         page.goto((site / "index.html").as_uri(), timeout=0)
         page.evaluate("canitorch.load('search').then(() => {})")  # as focusing the box does
+        page.evaluate(ANSWER_TIME, ["topic", ""])  # lets the first frame be drawn
         profiler = page.context.new_cdp_session(page)
         profiler.send("Performance.enable", {"timeDomain": "threadTicks"})
 

@@ -20,6 +20,7 @@
   const byId = new Map(cases.map((each) => [each.body.dataset.case, each]));
   let raised = [];
   let found = { text: "", cases, hits: [] };
+  let marked = "";
   let newest;
 
   function readCase(body, at) {
@@ -59,6 +60,8 @@
   }
 
   function markRelease(release) {
+    if (release === marked) return;
+    marked = release;
     table.toggleAttribute("data-release", Boolean(release));
     const positions = axes.map((axis) => {
       const links = [...axis.children];
@@ -120,7 +123,7 @@
       found = result;
       raise(found.cases.slice(0, found.hits.length));
     }
-    table.dataset.only = values.device;
+    if (values.device !== (table.dataset.only ?? "")) table.dataset.only = values.device;
     markRelease(values.release);
     const shown = filter(values);
     document.getElementById("count").textContent = summary(shown, values);
@@ -131,7 +134,7 @@
 
   // Whoever names their release wants to know what fails on it.
   form.elements.release.addEventListener("input", ({ target }) => {
-    if (target.value && !table.hasAttribute("data-release")) form.elements.status.value ||= "failing";
+    if (target.value && !marked) form.elements.status.value ||= "failing";
   });
   form.elements.q.addEventListener("focus", () => load("search"));
   form.elements.q.addEventListener("keydown", (event) => {
