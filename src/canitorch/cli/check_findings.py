@@ -108,9 +108,15 @@ class CheckPrinter:
             say(line)
 
     def _notes(self) -> None:
-        notes = sorted(self.answer.notes, key=lambda each: each.link is None)
+        notes = [each for each in self.answer.notes if self.everything or not each.change.minor]
+        notes.sort(key=lambda each: each.link is None)
         for note in notes[: self._section("Calls that change within the range", len(notes))]:
             self._entry(note.places, f"{note.change.name}: {note.change.text}", note.link)
+        if minor := len(self.answer.notes) - len(notes):
+            say(
+                f"\n--all also lists {counted(minor, 'default')} that changed to or from None.",
+                "dim",
+            )
 
     def _coverage(self) -> None:
         answer = self.answer

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from canitorch.advice.check.judging import Change, Obstacle, changes, obstacles
-from canitorch.advice.check.links import Link, Links
+from canitorch.advice.check.links import Link, Links, works_around
 from canitorch.advice.check.outline import Reach
 from canitorch.advice.check.requirements import Declared, read_declared
 from canitorch.advice.check.sources import Skipped, find_sources
@@ -156,21 +156,20 @@ def _blocked_lines(
 
 def _notes(places: Places, span: Sequence[str], census: Census, links: Links) -> Iterator[Note]:
     changed: dict[Change, set[Place]] = defaultdict(set)
-    called: dict[str, set[Place]] = defaultdict(set)
+    called: dict[tuple[str, str], set[Place]] = defaultdict(set)
     for use, by_reach in places.items():
         lines = {p for reach, each in by_reach.items() if reach is not Reach.GUARDED for p in each}
         for change in changes(use, span, census) if lines else ():
             changed[change] |= lines
-        if use.call and lines:
-            called[use.name] |= lines
-    for name, lines in called.items():
+        for case in links.about(use.name) if use.call and lines else ():
+            if not (use.call and works_around(case, use.call.keywords)):
+                called[use.name, case.id] |= lines
+    for (name, case_id), lines in called.items():
+        case = next(each for each in links.about(name) if each.id == case_id)
         working = [torch for torch in span if census.lookup(name, torch).works]
-        for case in links.about(name):
-            if found := links.change_within(case, working):
-                text, failing = found
-                yield Note(
-                    Change(name, "behaviour", text), sorted(lines), links.link(case, failing)
-                )
+        if found := links.change_within(case, working):
+            text, failing = found
+            yield Note(Change(name, "behaviour", text), sorted(lines), links.link(case, failing))
     yield from (Note(change, sorted(lines)) for change, lines in changed.items())
 
 

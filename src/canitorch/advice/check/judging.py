@@ -11,6 +11,8 @@ from canitorch.census.names import State
 from canitorch.census.reading import Census
 from canitorch.matrix.ranges import describe, fold
 
+PLACEHOLDERS = {"None", "'deprecated'"}
+
 
 @dataclass(frozen=True)
 class Obstacle:
@@ -35,6 +37,7 @@ class Change:
     kind: Literal["default", "deprecated", "behaviour"]
     text: str
     keyword: str | None = None
+    minor: bool = False  # only to or from a placeholder, which mostly means the same
 
 
 def obstacles(use: Use, census: Census) -> list[Obstacle]:
@@ -126,4 +129,5 @@ def _changed_defaults(
         spans = fold(defaults, defaults.__getitem__)
         if len(spans) > 1:
             told = "; ".join(f"{s.value} on {describe(s.releases, census.known)}" for s in spans)
-            yield Change(name, "default", f"the default of {keyword} is {told}", keyword)
+            minor = len(set(defaults.values()) - PLACEHOLDERS) < 2
+            yield Change(name, "default", f"the default of {keyword} is {told}", keyword, minor)

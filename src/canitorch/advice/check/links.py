@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from canitorch.advice.check.judging import Obstacle
 from canitorch.catalog.model import Case, Check
@@ -31,12 +31,22 @@ class Link:
     workaround: Workaround | None
 
 
+def works_around(case: Case, keywords: Sequence[str]) -> bool:
+    """Whether a call gives a keyword that the case's workarounds give and its repros do not."""
+
+    def given_in(checks: Sequence[Check]) -> set[str]:
+        return {each for each in keywords if any(f" {each}=" in c.source for c in checks)}
+
+    return bool(given_in(case.workarounds) - given_in(case.repros))
+
+
 class Links:
     """The cases and their results are read only once a line needs them."""
 
     def __init__(self, project: Project, census: Census) -> None:
         self._project = project
         self._census = census
+        self.about = cache(self._about)
 
     @cached_property
     def _cases(self) -> list[Case]:
@@ -73,7 +83,7 @@ class Links:
                 return self.link(case, [each for each in wanted if each in obstacle.lacking])
         return None
 
-    def about(self, name: str) -> list[Case]:
+    def _about(self, name: str) -> list[Case]:
         cases = (case for each in self._spellings(name) for case in self._by_api.get(each, ()))
         return list({case.id: case for case in cases}.values())
 
