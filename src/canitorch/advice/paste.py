@@ -22,8 +22,8 @@ FILE_NAME = re.compile(
 )
 ERROR_START = re.compile(r"(?<=[A-Za-z])(?:Error|Exception)(?=: )")
 VERSION = re.compile(
-    r"(?<![\w.-])(?P<before>\w{1,20} \w{1,9} )?(?:py)?torch(?:\.__version__|[ _]version)?[^\w<>!~]{0,3}?"
-    r"(?:is |[ \t:=|`*'\"(-]{0,60})v?"
+    r"(?<![\w.-])(?P<before>\w{1,20} \w{1,9} )?(?:py)?torch(?:\.__version__|[ _]version)?"
+    r"[^\w<>!~]{0,3}?(?:is |[ \t:=|`*'\"(-]{0,60})v?"
     r"(?P<version>\d{1,2}\.\d{1,2}(?:\.\d{1,2})?(?:(?:a|rc|\.dev|\.post)\d{1,9})?)"
     r"(?!\.?\d|\.x)(?P<after>\+\w{1,20}|,? \w{1,20})?",
     re.IGNORECASE,

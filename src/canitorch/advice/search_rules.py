@@ -28,6 +28,7 @@ REWRITES = [
     (r"\[(?:rank|default)[0-9]{1,6}\]:?", " "),
     (r"&(?:[a-z]{2,4}|#x?[0-9a-f]{2,4});|\\u[0-9a-f]{4}|\\[nrt]", " "),  # from HTML and JSON
     (r"\\_", "_"),  # from Markdown
+    (r'(?<="),(?: "[A-Za-z0-9_.]{1,200}",){1,1000}', " "),  # the middle of a long list of keys
     (r"#[0-9]{1,4}\b|(?<=position) [0-9]{1,4}\b|(?<=cuda):[0-9]{1,3}", " "),
     (r"\b_+|_{1,8}\b", " "),
     (r"[^A-Za-z0-9_]+", " "),
