@@ -1,6 +1,7 @@
 """Connects to a Dask cluster, and keeps track of its workers and of what they offer."""
 
 import logging
+import re
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -46,7 +47,8 @@ def _client(address: str) -> Any:
             "--scheduler needs Dask, which is not installed",
             "Install canitorch with its `dask` extra, or add the package `distributed`.",
         ) from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks repeat our errors
+    for name in ("distributed", "distributed.client"):  # what they log repeats our errors
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     dask: Any = distributed
     security = dask.Security()
     if address.startswith("tls://") and not (security.tls_ca_file and security.tls_client_cert):
@@ -59,8 +61,9 @@ def _client(address: str) -> Any:
             address, security=security, set_as_default=False, direct_to_workers=False
         )
     except Exception as error:  # Dask's errors share no base class
+        cause = re.sub("in <.*?>: ", "", str(error.__cause__ or error))
         raise CouldNotRun(
-            f"no connection to the scheduler at {address}: {error.__cause__ or error}",
+            f"no connection to the scheduler at {address}: {cause}",
             "Check that it runs, and the address and certificates.",
         ) from error
 
