@@ -114,7 +114,7 @@ class CheckPrinter:
             self._entry(note.places, f"{note.change.name}: {note.change.text}", note.link)
         if minor := len(self.answer.notes) - len(notes):
             say(
-                f"\n--all also lists {counted(minor, 'default')} that changed to or from None.",
+                f"\n--all adds {counted(minor, 'default')} that changed to or from None.",
                 "dim",
             )
 

@@ -55,7 +55,7 @@ def _findings(finding: Finding, answer: Answer) -> list[Json]:
 
 def _notes(note: Note) -> list[Json]:
     change = note.change
-    shared = {"name": change.name, "keyword": change.keyword, "kind": change.kind}
+    shared: Json = {"name": change.name, "keyword": change.keyword, "kind": change.kind}
     shared |= {"text": change.text, "minor": change.minor, **_link(note.link)}
     return [{**_place(place), **shared} for place in note.places]
 
