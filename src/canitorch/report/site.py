@@ -32,6 +32,7 @@ def _render(project: Project, table: Table, folder: SiteFolder, stamp: str) -> P
     try:
         folder.replace(site_files(project, table), stamp)
     finally:
+        gc.freeze()  # or the first scan afterwards costs as much, just before the command ends
         gc.enable()
     return folder.index
 
