@@ -75,6 +75,7 @@ def test_as_windows_saves_it(load, saved):
         ("[pytest]", "[numpy]", ":2: 'plain' lacks pytest"),
         ("[pytest]", "[pytest, --pre]", ":2: pins.plain.1: '--pre' is no requirement"),
         ("  plain:", "\tplain:", ":2: found character"),
+        ("  plain:", "\xa0 plain:", ":2: there is a no-break space"),
         ("profiles:", "pins:", ":3: 'pins' is given twice"),
         ("pins:\n", "format: 2\npins:\n", ":1: format 2 is not known here. Upgrade"),
     ],

@@ -28,7 +28,9 @@ def parse_matrix(text: str, name: str) -> Matrix:
 
     known = str(MATRIX_FORMAT)
     if isinstance(document.data, dict) and (found := document.data.get("format", known)) != known:
-        raise mistake(("format",), f"format {found} is not known here", "Upgrade canitorch.")
+        newer = isinstance(found, str) and found.isdigit()
+        next_step = "Upgrade canitorch." if newer else f"Write format: {known}."
+        raise mistake(("format",), f"format {found} is not known here", next_step)
     try:
         matrix = Matrix.model_validate(document.data)
     except ValidationError as error:

@@ -10,6 +10,7 @@ from canitorch.validation import Location
 
 MAX_DEPTH = 20
 MAX_VALUES = 100_000  # counted with aliases expanded
+NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
 MERGE_KEY = "<<"
 
 
@@ -25,6 +26,9 @@ class Document:
 
 
 def parse_yaml(text: str, name: str) -> Document:
+    for number, line in enumerate(text.split("\n"), start=1):
+        if NO_BREAK_SPACE in line.partition("#")[0]:  # looks like indentation, and is none
+            raise BadInput(f"{name}:{number}: there is a no-break space", "Type a plain one.")
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         _refuse_deep_nesting(text, name, loader)

@@ -39,7 +39,8 @@
   }
 
   function stems(rules, exactText) {
-    const stemmed = wordsOf(exactText.toLowerCase().replaceAll("_", " "))
+    const spaced = exactText.toLowerCase().replaceAll("_", " ");
+    const stemmed = wordsOf(spaced.replace(new RegExp(rules.crash, "g"), "crash"))
       .filter((word) => !rules.stop_words.includes(word))
       .map((word) => word.replace(new RegExp(rules.suffix), ""))
       .map((stem) => (Object.hasOwn(rules.synonyms, stem) ? rules.synonyms[stem] : stem));
@@ -104,9 +105,13 @@
   function byFragment({ rules, cases }, query) {
     const fragment = loose(rules, query.message);
     if (wordsOf(fragment).length < 4 || stems(rules, fragment).length < 2) return [];
-    const holds = (clue) => !clue.weak && clue.pieces.some((p) => ` ${p} `.includes(fragment));
+    const holds = (piece) => {
+      const padded = ` ${piece.trim()} `;
+      return query.hasFailure ? padded.startsWith(fragment) : padded.includes(fragment);
+    };
+    const fits = (clue) => !clue.weak && clue.pieces.some(holds);
     const hits = cases
-      .map((entry) => ({ case: entry.case, by: "fragment", score: count(entry.clues, holds) }))
+      .map((entry) => ({ case: entry.case, by: "fragment", score: count(entry.clues, fits) }))
       .filter((hit) => hit.score > 0);
     return hits.length <= rules.limits.rare ? bestFirst(hits) : [];
   }

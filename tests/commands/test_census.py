@@ -1,0 +1,61 @@
+"""`census` on real torch, and `api`."""
+
+import json
+import subprocess
+import sys
+
+from support import OLD, ROOT, canitorch, snapshot
+
+from canitorch.census.reading import Census
+
+BATCH = """
+import json, os
+from canitorch.probe.census.batches import run_batch
+harm = []
+def measure(entry):
+    if entry == "crash" or (entry == "victim" and harm):
+        os.abort()
+    harm.extend([entry] if entry in ("corrupt", "sticky") else [])
+    return {"status": "fails" if "sticky" in harm else "works"}
+entries = ["a", "crash", "corrupt", "victim", "sticky", "b"]
+print(json.dumps(run_batch(entries, measure, is_sound=lambda: "sticky" not in harm)))
+"""
+
+
+def test_a_crash_or_a_sticky_error_costs_only_its_own_entry():
+    output = subprocess.run([sys.executable, "-c", BATCH], capture_output=True, check=True).stdout
+    statuses = [each["status"] for each in json.loads(output)]
+    assert statuses == ["works", "crash", "works", "works", "fails", "works"]
+
+
+def test_a_census_agrees_with_the_committed_one_and_is_not_taken_twice(project, matrix):
+    command = ("census", "--torch", OLD, "--device", "cpu", "--json")
+    assert canitorch(*command, cwd=project).json["ran"] == 1
+    stored = snapshot(project)
+    again = canitorch(*command, cwd=project).json
+    assert (again["ran"], again["reused"]) == (0, 1)
+    assert snapshot(project) == stored
+
+    fresh, shipped = (Census(matrix, [root / "reports/results"]) for root in (project, ROOT))
+    names = [name for name in fresh.public_names() if name.count(".") <= 2]
+    assert len(names) > 1000
+    assert [name for name in names if fresh.lookup(name, OLD) != shipped.lookup(name, OLD)] == []
+    answer = canitorch("api", "torch.mm", "--json", cwd=project).json
+    assert (answer["dtypes"]["float32"], answer["dtypes"]["float16"]) == ([OLD], [])
+    assert answer["unmeasured"] == [torch for torch in matrix.names if torch != OLD]
+
+
+def test_api_answers_outside_a_project(tmp_path):
+    printed = canitorch("api", "F.gelu", cwd=tmp_path).stdout
+    assert all(word in printed for word in ("torch.nn.functional.gelu", "approximate", "bfloat16"))
+
+
+def test_api_says_nothing_of_a_release_that_no_gpu_has_run():
+    answer = canitorch("api", "torch.mm", "--device", "cuda", "--json").json
+    assert answer["device"] == "cuda"
+    assert OLD in answer["unmeasured"] and OLD not in answer["releases"]
+
+
+def test_api_without_a_census_or_a_name_names_the_next_step(project):
+    assert "canitorch census" in canitorch("api", "torch.mm", cwd=project, expect=2).stderr
+    assert "Write it like" in canitorch("api", "a b\x1b[31m", expect=2).stderr

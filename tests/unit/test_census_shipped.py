@@ -1,0 +1,146 @@
+"""The committed census, and the answers that `api` and `why` draw from it."""
+
+import hashlib
+import zlib
+
+import pytest
+from support import ROOT
+
+from canitorch.advice.api import api_document, full_name
+from canitorch.advice.census_errors import explain_error
+from canitorch.census.model import METHOD
+from canitorch.census.reading import Census
+from canitorch.errors import BadInput
+from canitorch.matrix.ranges import DASH, describe
+from canitorch.probe.census.samples import samples
+
+RESULTS = ROOT / "reports/results"
+
+
+@pytest.fixture(scope="module")
+def census(matrix):
+    return Census(matrix, [RESULTS])
+
+
+@pytest.fixture
+def ranges(census):
+    """With an open end, so that a new release does not fail these tests."""
+    end = f"{DASH}{census.releases[-1]}"
+    return lambda releases: describe(releases, census.known).replace(end, "+").replace(DASH, "-")
+
+
+def test_every_release_on_the_default_index_is_there(census, matrix):
+    wanted = {each.torch for each in matrix.releases if not each.source}
+    assert wanted <= set(census.releases) & set(census.operator_releases("cpu"))
+
+
+def test_it_is_small_and_holds_no_local_path():
+    content = b"".join(path.read_bytes() for path in (RESULTS / "census").glob("*.jsonl"))
+    assert 0 < len(zlib.compress(content, 1)) < 5_000_000
+    assert not [
+        each for each in (b"/root/", b"/home/", b"/tmp/", b"site-packages/") if each in content
+    ]
+
+
+def test_every_sample_works_somewhere(census):
+    assert len({name.rpartition(".")[2] for name in samples()}) >= 300
+    assert [name for name in samples() if not any(census.dtypes(name, "cpu").values())] == []
+
+
+def test_changed_samples_come_with_a_new_method():
+    digest = hashlib.sha256(repr(samples()).encode()).hexdigest()[:12]
+    assert (METHOD, digest) == (1, "cb8a82ba5c5f")
+
+
+def test_half_mm_comes_and_goes(census, ranges):
+    assert ranges(census.dtypes("torch.mm", "cpu")["float16"]) == "1.7.0-1.11.0, 2.2.0+"
+
+
+def test_a_name_that_only_raises_is_removed(census, ranges):
+    history = census.history("torch.symeig")
+    assert ranges([torch for torch, each in history.items() if each.state == "removed"]) == "2.0.0+"
+    assert history["2.0.0"].only_raises
+    assert history["1.13.1"].state == "deprecated"
+
+
+def test_a_module_that_needs_another_package_is_never_removed(census):
+    history = census.history("torch.utils.tensorboard.SummaryWriter")
+    assert {history[torch].state for torch in census.releases[2:]} == {"unknown"}
+
+
+def test_a_changed_default_is_recorded(census):
+    keywords = api_document(census, "torch.optim.SGD.zero_grad", "cpu")["arguments"]["keywords"]
+    (keyword,) = keywords
+    assert keyword["default_changed"]
+    starts = {each["default"]: each["releases"][0] for each in keyword["defaults"]}
+    assert starts == {"False": "1.7.0", "True": "2.0.0"}
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("F.gelu", "torch.nn.functional.gelu"),
+        (" nn.SiLU() ", "torch.nn.SiLU"),
+        ("Tensor.mT", "torch.Tensor.mT"),
+        ("linalg.svd", "torch.linalg.svd"),
+        ("DataLoader", "torch.utils.data.DataLoader"),
+        ("OneCycleLR", "torch.optim.lr_scheduler.OneCycleLR"),
+    ],
+)
+def test_short_names(census, written, name):
+    assert full_name(census, written) == name
+
+
+@pytest.mark.parametrize(
+    ("written", "near"), [("nn.Silu", "torch.nn.SiLU"), ("torch.gelu", "torch.nn.functional.gelu")]
+)
+def test_near_names_are_suggested(census, written, near):
+    with pytest.raises(BadInput, match=f"Did you mean {near}"):
+        full_name(census, written)
+
+
+@pytest.mark.parametrize(
+    ("message", "name", "first"),
+    [
+        ("RuntimeError: \"addmm_impl_cpu_\" not implemented for 'Half'", "torch.addmm", "1.7.0"),
+        ("module 'torch.nn' has no attribute 'SiLU'", "torch.nn.SiLU", "1.7.0"),
+        ("'Tensor' object has no attribute 'mT'", "torch.Tensor.mT", "1.11.0"),
+        (
+            "cannot import name 'int_classes' from 'torch._six' (x.py)",
+            "torch._six.int_classes",
+            "1.0.0",
+        ),
+        ("ModuleNotFoundError: No module named 'torch.fx'", "torch.fx", "1.8.0"),
+        (
+            "__init__() got an unexpected keyword argument 'persistent_workers'",
+            "torch.utils.data.DataLoader",
+            "1.7.0",
+        ),
+        ("div() got an unexpected keyword argument 'rounding_mode'", "torch.div", "1.8.0"),
+        (
+            "ReduceLROnPlateau.__init__() got an unexpected keyword argument 'verbose'",
+            "torch.optim.lr_scheduler.ReduceLROnPlateau",
+            "1.0.0",
+        ),
+    ],
+)
+def test_errors_that_the_census_explains(census, message, name, first):
+    explanation = explain_error(census, message)
+    assert (explanation.name, explanation.works[0]) == (name, first)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "module 'torch' has no attribute 'zeroes'",
+        "'MyNet' object has no attribute 'compile'",
+        "'Tensor' object has no attribute 'shape_'",
+        "No module named 'torch.utils.tensorboard.nothing'",
+        "No module named 'torchvision'",
+        "sum() got an unexpected keyword argument 'dimension'",
+        "__init__() got an unexpected keyword argument 'name'",
+        "\"my_kernel\" not implemented for 'Half'",
+    ],
+)
+def test_a_typo_or_the_users_own_code_matches_nothing(census, message):
+    assert explain_error(census, message) is None

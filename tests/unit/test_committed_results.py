@@ -1,0 +1,97 @@
+"""What the repository claims, held against what it has stored."""
+
+import re
+
+import pytest
+from founding import FOUNDING, differences
+from support import ROOT
+
+from canitorch.catalog.reading import load_cases
+from canitorch.results.document import cases_document
+from canitorch.results.status import FAILING, Status
+from canitorch.results.store import Store
+from canitorch.results.table import Table
+
+STORE = ROOT / "reports/results"
+
+
+@pytest.fixture(scope="module")
+def table(matrix):
+    return Table(matrix, load_cases(ROOT / "cases"), Store(STORE).read())
+
+
+@pytest.fixture(scope="module")
+def releases(matrix):
+    """Those on the default index that have been measured at all: `update` adds a line first."""
+    return [each.torch for each in matrix.releases if not each.source and (STORE / f"{each.torch}-cpu.json").exists()]
+
+
+def statuses(table, check, case, releases):
+    return [table.result(case, check, torch, "cpu").verdict.status for torch in releases]
+
+
+def test_every_check_is_measured_as_its_code_stands(table, releases):
+    assert len(releases) >= 53
+    stale = {
+        case.id
+        for case in table.cases
+        for check in case.checks
+        if not check.reason_not_to_run("cpu")
+        and Status.NOT_RUN in statuses(table, check, case, releases)
+    }
+    assert not stale, "measure them: canitorch run --torch all"
+
+
+def test_nothing_is_unexpected(table):
+    unexpected = [
+        (case.id, check.name, cell.id)
+        for cell in table.cells.values()
+        for case in table.cases
+        for check in case.checks
+        for finding in table.result(case, check, cell.torch, cell.device).findings
+        if finding.verdict.unexpected
+    ]
+    assert unexpected == []
+
+
+def test_the_founding_answers_hold_on_every_release(table, releases):
+    cases = [case for case in table.cases if case.id in FOUNDING]
+    results = {
+        (check["name"], f"{result['torch']}-{result['device']}"): result
+        for case in cases_document(table, cases)["cases"]
+        for check in case["checks"]
+        for result in check["results"]
+    }
+    assert differences(results, releases) == []
+
+
+def test_every_case_that_needs_no_gpu_shows_itself(table, releases):
+    silent = [
+        case.id
+        for case in table.cases
+        if "cuda" not in case.meta.tags
+        and not any(
+            {*FAILING, Status.WARNS} & set(statuses(table, check, case, releases))
+            for check in case.repros
+        )
+    ]
+    assert silent == []
+
+
+def test_every_case_tells_its_whole_story(table):
+    assert len(table.cases) >= 100
+    for case in table.cases:
+        assert case.cause and case.meta.sources and case.meta.change, case.id
+        assert case.workarounds or case.meta.no_workaround, case.id
+        assert all(check.summary for check in case.checks), case.id
+        assert not re.search(r"^\s*(import|from) canitorch", case.source, re.MULTILINE), case.id
+
+
+def test_only_a_gpu_has_filled_cuda_cells(table):
+    for cell in table.cells.values():
+        assert all(bool(each.gpu) == (cell.device == "cuda") for each in cell.provenance.values())
+
+
+def test_no_local_path_is_stored():
+    for path in [*STORE.glob("*.json"), *STORE.glob("census/*")]:
+        assert not re.search(r"/(root|home|tmp|work|opt)/", path.read_text()), path.name
