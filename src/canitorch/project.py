@@ -18,6 +18,7 @@ class Project:
     results: Path  # the store that is written
     results_beneath: tuple[Path, ...]  # stores that are only read
     site: Path
+    census_beneath: tuple[Path, ...] = ()  # further stores, from which only names and dtypes come
 
     @property
     def matrix_file(self) -> Path:
@@ -36,10 +37,12 @@ class Project:
 def find_project(results: Path | None = None) -> Project:
     """The nearest project at or above the working directory, or else the shipped one."""
     here = Path.cwd()
+    beneath = () if results else (SHIPPED_RESULTS,)
     for folder in (here, *here.parents):
         if (folder / MATRIX_FILE).is_file():
             reports = folder / "reports"
-            return Project(folder, results or reports / "results", (), reports / "site")
+            own = results or reports / "results"
+            census = tuple(each for each in beneath if each != own)
+            return Project(folder, own, (), reports / "site", census)
     user = platformdirs.user_data_path("canitorch")
-    beneath = () if results else (SHIPPED_RESULTS,)
     return Project(SHIPPED, results or user / "results", beneath, user / "site")

@@ -7,7 +7,7 @@ import textwrap
 from founding import founding_project
 from support import MIDDLE, NEW, OLD, REFERENCE, canitorch, environment_python, shown, write_case
 
-from canitorch.envs.builder.elf import asks_for_executable_stack, clear_executable_stack
+from canitorch.envs.builder.elf import clear_executable_stack
 from canitorch.envs.gpus import has_code_for
 
 OPTIMIZER = "torch.optim.SGD([torch.ones(1, requires_grad=True)], 1)"
@@ -76,7 +76,7 @@ def test_an_executable_stack_is_cleared(tmp_path):
     header = (0x6474E551).to_bytes(4, "little")  # PT_GNU_STACK, then its flags
     library = tmp_path / "libc10.so"
     library.write_bytes(content.replace(header + b"\x06", header + b"\x07", 1))
-    assert asks_for_executable_stack(library)
+    assert library.read_bytes() != content
     clear_executable_stack(library)
     assert library.read_bytes() == content
 

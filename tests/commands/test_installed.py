@@ -55,7 +55,9 @@ def test_answers_come_from_the_shipped_data(canitorch, tmp_path):
     assert (tmp_path / "site/index.html").exists()
 
 
-def test_cells_run_in_an_empty_folder_and_the_package_stays_as_it_is(canitorch, installed, tmp_path):
+def test_cells_run_in_an_empty_folder_and_the_package_stays_as_it_is(
+    canitorch, installed, tmp_path
+):
     (shipped,) = installed.glob("venv/lib/*/site-packages/canitorch/shipped")
     before = snapshot(shipped)
     run = ["run", f"--torch={OLD}", "--case=reciprocal-long", "--no-report", "--json"]

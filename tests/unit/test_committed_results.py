@@ -23,7 +23,11 @@ def table(matrix):
 @pytest.fixture(scope="module")
 def releases(matrix):
     """Those on the default index that have been measured at all: `update` adds a line first."""
-    return [each.torch for each in matrix.releases if not each.source and (STORE / f"{each.torch}-cpu.json").exists()]
+    return [
+        each.torch
+        for each in matrix.releases
+        if not each.source and (STORE / f"{each.torch}-cpu.json").exists()
+    ]
 
 
 def statuses(table, check, case, releases):

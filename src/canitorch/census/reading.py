@@ -26,7 +26,7 @@ from canitorch.matrix.loading import load_matrix
 from canitorch.matrix.model import Device, Matrix
 from canitorch.matrix.ranges import Span
 from canitorch.project import Project
-from canitorch.results.store import Store
+from canitorch.results.loading import open_store
 
 Follow = Callable[[str, Entries], Name]
 
@@ -35,10 +35,10 @@ UNMEASURED_NAME = Name(State.UNKNOWN, message=NEVER_MEASURED)
 UNMEASURED_CALL = OperatorResult(status="unknown", message=NEVER_MEASURED)
 
 
-def load_census(project: Project, matrix: Matrix | None = None) -> "Census":
-    """Pass the project's matrix if it is at hand. A project without a census gets an empty one."""
-    layers = Store(project.results, project.results_beneath).layers
-    return Census(matrix or load_matrix(project.matrix_file), layers)
+def load_census(project: Project) -> "Census":
+    """For questions about torch: a team's own census lies on top of the shipped one."""
+    layers = [*project.census_beneath, *open_store(project).layers]
+    return Census(load_matrix(project.matrix_file), layers)
 
 
 class Census:

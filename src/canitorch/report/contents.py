@@ -9,7 +9,7 @@ from jinja2 import Environment
 
 from canitorch.advice.search_index import search_index
 from canitorch.census.model import DTYPES
-from canitorch.census.reading import load_census
+from canitorch.census.reading import Census
 from canitorch.matrix.ranges import describe
 from canitorch.project import Project
 from canitorch.report import outcomes, timeline
@@ -23,6 +23,7 @@ from canitorch.report.news import count_cases, news_of, upgrade_data
 from canitorch.report.templating import data_script, environment
 from canitorch.results.diff import Kind
 from canitorch.results.document import cases_document
+from canitorch.results.loading import open_store
 from canitorch.results.status import FAILING, Status
 from canitorch.results.table import Table
 
@@ -34,7 +35,7 @@ def site_files(project: Project, table: Table) -> Iterator[File]:
     templates = _templates(table)
     coverage = coverage_of(table)
     news = [news_of(table, cell) for cell in coverage.measured]
-    census = load_census(project, table.matrix)
+    census = Census(table.matrix, open_store(project).layers)
     names = NameTables(census)
     templates.globals |= {
         "coverage": coverage,

@@ -71,10 +71,6 @@ def punch_unused_sections(path: Path) -> None:
             fallocate(stream.fileno(), FALLOC_PUNCH_HOLE_KEEP_SIZE, offset, size)
 
 
-def asks_for_executable_stack(path: Path) -> bool:
-    return _executable_stack_flags(path) is not None
-
-
 def clear_executable_stack(path: Path) -> None:
     """glibc 2.41 and later refuse to load a library that asks for one, and torch needs none."""
     if found := _executable_stack_flags(path):
