@@ -16,4 +16,4 @@ RUN set -f && IFS=$(printf '\n ') && IFS=${IFS% } && mkdir /opt/extras \
 
 FROM ${CELL_IMAGE}
 COPY --from=extras /opt/extras /opt/extras
-ENV PYTHONPATH=/opt/extras
+ENV PYTHONPATH=/opt/extras PATH=/opt/extras/bin:$PATH

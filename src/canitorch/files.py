@@ -8,6 +8,8 @@ from typing import BinaryIO
 from canitorch.errors import BadInput, CouldNotRun
 
 MEGABYTE = 1_000_000
+GENERATED_FOLDERS = ("__pycache__", "site-packages", "dist-packages", "node_modules")
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -41,6 +43,13 @@ def decode(content: bytes, name: str) -> str:
 
 def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit), str(path))
+
+
+def holds_own_files(folder: Path) -> bool:
+    """As opposed to a hidden folder, a cache or an installed environment."""
+    if folder.name.startswith(".") or folder.name in GENERATED_FOLDERS:
+        return False
+    return not any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

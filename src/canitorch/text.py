@@ -24,3 +24,10 @@ def counted(number: int, noun: str) -> str:
 
 def gigabytes(size: float) -> str:
     return f"{size / 1e9:.1f} GB"
+
+
+def code_span(line: str) -> str:
+    """For Markdown. Inside it, a message can be no markup, link or mention."""
+    line = printable(line).replace("\n", " ")
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from support import OLD, ROOT, canitorch, snapshot
+from support import OLD, ROOT, canitorch, environment_python, snapshot, write_case
 
 from canitorch.census.reading import Census
 
@@ -40,9 +40,18 @@ def test_a_census_agrees_with_the_committed_one_and_is_not_taken_twice(project, 
     names = [name for name in fresh.public_names() if name.count(".") <= 2]
     assert len(names) > 1000
     assert [name for name in names if fresh.lookup(name, OLD) != shipped.lookup(name, OLD)] == []
-    answer = canitorch("api", "torch.mm", "--json", cwd=project).json
+    answer = canitorch("api", "torch.mm", "--json", "--results=reports/results", cwd=project).json
     assert (answer["dtypes"]["float32"], answer["dtypes"]["float16"]) == ([OLD], [])
     assert answer["unmeasured"] == [torch for torch in matrix.names if torch != OLD]
+
+
+def test_a_bundle_takes_the_census_too(project):
+    write_case(project, "bug", "def test_a(): pass")
+    canitorch("bundle", "--census", cwd=project)
+    subprocess.run([environment_python(OLD), "canitorch-bundle.pyz"], cwd=project, check=True)
+    assert canitorch("merge", "canitorch-result.json", "--json", cwd=project).json["census_changed"]
+    dtypes = ("api", "torch.mm", "--json", "--results=reports/results")
+    assert canitorch(*dtypes, cwd=project).json["dtypes"]["float32"] == [OLD]
 
 
 def test_api_answers_outside_a_project(tmp_path):
@@ -57,5 +66,6 @@ def test_api_says_nothing_of_a_release_that_no_gpu_has_run():
 
 
 def test_api_without_a_census_or_a_name_names_the_next_step(project):
-    assert "canitorch census" in canitorch("api", "torch.mm", cwd=project, expect=2).stderr
+    empty = canitorch("api", "torch.mm", "--results=reports/results", cwd=project, expect=2)
+    assert "canitorch census" in empty.stderr
     assert "Write it like" in canitorch("api", "a b\x1b[31m", expect=2).stderr

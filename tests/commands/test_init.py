@@ -24,11 +24,9 @@ def test_a_new_project_runs(tmp_path):
     assert (project / "reports/site/index.html").is_file()
 
 
-def test_a_new_project_has_the_shipped_census_unless_a_store_is_named(tmp_path):
+def test_a_new_project_has_the_shipped_census(tmp_path):
     canitorch("init", f"--torch={OLD}", cwd=tmp_path)
     assert OLD in canitorch("api", "torch.symeig", "--json", cwd=tmp_path).json["releases"]
-    (tmp_path / "empty").mkdir()
-    assert canitorch("api", "torch.symeig", "--results=empty", cwd=tmp_path, expect=None).returncode
 
 
 def test_nothing_is_overwritten(tmp_path):

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from canitorch.errors import BadInput
+from canitorch.syntax import parse
 from canitorch.trial import cargo
 from canitorch.trial.script import pack_script
 from canitorch.trial.sources import read_source
-from canitorch.trial.syntax import parse
 from canitorch.trial.variation import read_variation
 from canitorch.trial.wrapping import wrap
 

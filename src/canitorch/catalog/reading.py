@@ -3,7 +3,6 @@
 import ast
 import importlib.util
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,6 +14,7 @@ from canitorch.catalog.model import Case, Check, Metadata
 from canitorch.errors import BadInput, suggestion
 from canitorch.files import MEGABYTE, read_bytes
 from canitorch.matrix.model import DEVICES, Device
+from canitorch.syntax import parse
 from canitorch.validation import Location, first_problem
 
 MAX_CASE_SIZE = 1 * MEGABYTE
@@ -93,16 +93,13 @@ def read_case(path: Path, topic: str = DEFAULT_TOPIC) -> Case:
 def _parse(content: bytes, path: Path) -> tuple[str, ast.Module]:
     try:
         source = importlib.util.decode_source(content)
-        with warnings.catch_warnings(action="ignore"):
-            return source, ast.parse(source)
+        return source, parse(source)
     except SyntaxError as error:
         raise BadInput(
             f"{path}:{error.lineno or 1}: {error.msg}", "A case is Python, saved as UTF-8."
         ) from error
     except ValueError as error:
         raise BadInput(f"{path}: this is not UTF-8 text", "Save it as UTF-8.") from error
-    except (RecursionError, MemoryError) as error:
-        raise BadInput(f"{path}: nested too deeply for Python's parser") from error
 
 
 def _is_metadata(node: ast.stmt) -> bool:

@@ -152,7 +152,7 @@ class _Layers(Generic[Entry]):
     """One subject in several stores, with one column for each build."""
 
     def __init__(self, subject: Subject[Entry], stores: Sequence[Path], matrix: Matrix) -> None:
-        self._subject: Subject[Entry] = subject
+        self._subject = subject
         self._stores, self._matrix = stores, matrix
         self._rows: dict[str, dict[str, Entry | None]] = {}
         self.turns = cache(self._turns)

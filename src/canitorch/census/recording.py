@@ -1,6 +1,5 @@
 """The two ways in which a store's census grows: by a run, and by a merge."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,13 +19,12 @@ from canitorch.census.sheets import (
 )
 from canitorch.errors import BadInput
 from canitorch.files import write_atomically
-from canitorch.matrix.model import Device
+from canitorch.matrix.model import Device, official_release
 from canitorch.results.model import Provenance, Setup
 from canitorch.results.store import Store
 from canitorch.validation import Strict, first_problem
 
 MAX_ENTRIES = 500_000
-OFFICIAL_SUFFIX = r"(\.post\d+)?(\+cpu|\+cu\d+)?"
 
 
 class CensusEvent(Strict):
@@ -94,7 +92,7 @@ def merge_census(sources: Sequence[Path], store: Store) -> bool:
 
 
 def _column(torch: str, setup: Setup, provenance: Provenance, method: int) -> Column:
-    if setup.build != torch and not re.fullmatch(re.escape(torch) + OFFICIAL_SUFFIX, setup.build):
+    if torch not in (setup.build, official_release(setup.build)):
         raise BadInput(f"the census of the build {setup.build} cannot stand for {torch}")
     try:
         return Column(torch=torch, setup=setup, provenance=provenance, method=method)
@@ -103,7 +101,7 @@ def _column(torch: str, setup: Setup, provenance: Provenance, method: int) -> Co
 
 
 def _after_run(store: Store, subject: Subject[Entry], new: Measured[Entry]) -> dict[Path, bytes]:
-    own: list[Measured[Entry]] = _read(subject, [store.folder])
+    own = _read(subject, [store.folder])
     stored = [*_read(subject, store.layers[:-1], new.column), *own]
     old = next((each for each in reversed(stored) if each.column.key == new.column.key), None)
     if old and old.column.method > new.column.method:
@@ -112,7 +110,7 @@ def _after_run(store: Store, subject: Subject[Entry], new: Measured[Entry]) -> d
         new = Measured(new.column, new.entries | _kept_from_gaps(old.entries, new.entries))
         if new.entries == old.entries:
             return {}
-    others: list[Measured[Entry]] = [each for each in own if each.column.key != new.column.key]
+    others = [each for each in own if each.column.key != new.column.key]
     return {subject.path(store.folder): _encoded(subject, [*others, new])}
 
 

@@ -31,7 +31,7 @@ from canitorch.files import MEGABYTE, read_text
 from canitorch.matrix.model import Device
 from canitorch.results.encoding import LEFT_ALONE, parse_versioned
 
-Entry = TypeVar("Entry", NameEntry, OperatorResult)
+Entry = TypeVar("Entry", bound=NameEntry | OperatorResult)
 
 FOLDER = "census"
 MAX_SHEET_SIZE = 100 * MEGABYTE
@@ -61,7 +61,7 @@ class Sheet(Generic[Entry]):
     """Raises BadInput on opening a damaged file, and on reading a damaged row."""
 
     def __init__(self, subject: Subject[Entry], path: Path) -> None:
-        self._subject: Subject[Entry] = subject
+        self._subject = subject
         self._path = path
         first, *self._body = read_text(path, MAX_SHEET_SIZE).removesuffix("\n").split("\n")
         header = parse_versioned(first, str(path), Header, FORMAT)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from canitorch.advice.check.answer import Answer, Finding
 from canitorch.advice.check.document import NO_PROOF
-from canitorch.advice.check.links import Link
+from canitorch.advice.check.links import DEVICE, Link
 from canitorch.advice.check.uses import Place
 from canitorch.cli.output import say
 from canitorch.matrix.ranges import describe, specifier
@@ -90,7 +90,7 @@ class CheckPrinter:
         if link:
             say(f"      case: {link.case.title} (canitorch show {link.case.id})")
         if link and (workaround := link.workaround):
-            verified = f"Verified on {self._releases(workaround.verified_on)}."
+            verified = f"Verified on {self._releases(workaround.verified[DEVICE])}."
             say(f"      workaround: {workaround.check.summary or workaround.check.name} {verified}")
             if workaround.caution:
                 say(f"      caution: {workaround.caution}", "yellow")

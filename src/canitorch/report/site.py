@@ -1,11 +1,11 @@
 """Puts the site in its folder: always for `report`, and only when it is stale for `run`."""
 
-import gc
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from canitorch import __version__
+from canitorch.memory import without_collector
 from canitorch.project import Project
 from canitorch.report.folder import SiteFolder
 from canitorch.results.loading import open_store
@@ -28,12 +28,8 @@ def refresh_site(project: Project, table: Table, out: Path) -> Path:
 def _render(project: Project, table: Table, folder: SiteFolder, stamp: str) -> Path:
     from canitorch.report.contents import site_files  # Jinja2 and Pygments are slow to import
 
-    gc.disable()  # it would scan millions of live results again and again, and free nothing
-    try:
+    with without_collector():
         folder.replace(site_files(project, table), stamp)
-    finally:
-        gc.freeze()  # or the first scan afterwards costs as much, just before the command ends
-        gc.enable()
     return folder.index
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from canitorch.catalog.model import Case, Check, Reported
+from canitorch.catalog.model import Case, Check
 from canitorch.matrix.model import Device, Matrix
 from canitorch.results.model import CellResults, Provenance, Record, Setup, check_key
 from canitorch.results.status import FAILING, WORST_FIRST, Status, Verdict, judge, not_run
@@ -98,11 +98,6 @@ class Table:
         worst = min(verdicts, key=lambda each: WORST_FIRST.index(each.status))
         gaps = [each for each in verdicts if each.status is Status.NOT_RUN]
         return gaps[0] if gaps and worst.status not in FAILING else worst
-
-    def reported(self, case: Case, torch: str, device: Device) -> list[Reported]:
-        return [
-            each for each in case.meta.reported if each.device == device and torch in each.torch
-        ]
 
     def disagreements(self, cell: CellResults) -> Iterator[tuple[Case, Check, Result]]:
         for case in self.cases:

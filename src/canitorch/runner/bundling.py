@@ -17,8 +17,9 @@ def bundle_of(jobs: Sequence[tuple[Device, Job]]) -> bytes:
     files = {"__main__.py": LAUNCHER.encode(), **probe_files()}
     listing = []
     for device, job in jobs:
-        folder = f"jobs/{job.kind}-{device}"
-        listing.append({"kind": job.kind, "device": device, "folder": folder})
+        kind = job.kind.partition(".")[0]  # as result files name it
+        folder = f"jobs/{kind}-{device}"
+        listing.append({"kind": kind, "device": device, "folder": folder})
         files |= {f"{folder}/{name}": content for name, content in job_files(job, device).items()}
     files["jobs.json"] = json.dumps(listing).encode()
     buffer = io.BytesIO()

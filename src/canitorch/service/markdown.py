@@ -1,10 +1,9 @@
 """A diff as Markdown, for a step summary or a pull request."""
 
-import re
 from collections.abc import Iterable
 
 from canitorch.service.news import Comparison, sections
-from canitorch.text import printable
+from canitorch.text import code_span
 
 NO_CHANGE = "Nothing changed."
 
@@ -12,24 +11,20 @@ NO_CHANGE = "Nothing changed."
 def news_markdown(comparisons: Iterable[Comparison]) -> str:
     lines = []
     for comparison in comparisons:
+        before, after = code_span(comparison.before), code_span(comparison.after)
         device = f" on {comparison.device}" if comparison.device else ""
-        lines += [f"## From {code(comparison.before)} to {code(comparison.after)}{device}", ""]
+        lines += [f"## From {before} to {after}{device}", ""]
         if not comparison.changes:
             lines += [NO_CHANGE, ""]
         for kind, rows in sections(comparison).items():
             lines += [f"### {kind.heading}", ""]
             for row in rows:
-                detail = f": {code(row.detail)}" if row.detail else ""
-                lines.append(f"- {code(row.what)} on {code(row.where)}, {row.change}{detail}")
+                detail = f": {code_span(row.detail)}" if row.detail else ""
+                lines.append(
+                    f"- {code_span(row.what)} on {code_span(row.where)}, {row.change}{detail}"
+                )
             lines.append("")
     return "\n".join(lines)
-
-
-def code(text: str) -> str:
-    """A code span, in which a message can be no markup, link or mention."""
-    text = " ".join(printable(text).split())
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
 def shortened(markdown: str, limit: int) -> str:

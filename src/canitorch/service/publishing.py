@@ -7,12 +7,13 @@ from pathlib import Path
 
 from canitorch.results.loading import load_table
 from canitorch.results.store import Store
-from canitorch.service.markdown import code, news_markdown
+from canitorch.service.markdown import news_markdown
 from canitorch.service.measuring import Ending, read_ending, shard_store
 from canitorch.service.news import of_stores
 from canitorch.service.plan import Plan, Shard
 from canitorch.service.programs import canitorch, require
 from canitorch.service.workspace import Workspace
+from canitorch.text import code_span
 
 MAX_LINES_A_SHARD = 10
 
@@ -53,7 +54,7 @@ def _heading(plan: Plan, endings: Mapping[str, Ending]) -> list[str]:
     failed = {name: ending.failures for name, ending in endings.items() if ending.failures}
     lines = ["# Scheduled run", ""]
     if plan.added:
-        lines += [f"New in the matrix: {', '.join(map(code, plan.added))}.", ""]
+        lines += [f"New in the matrix: {', '.join(map(code_span, plan.added))}.", ""]
     lines += [f"{len(endings) - len(failed)} of {len(endings)} shards finished.", ""]
     if failed:
         lines += [
@@ -63,8 +64,8 @@ def _heading(plan: Plan, endings: Mapping[str, Ending]) -> list[str]:
             "",
         ]
         for name, failures in failed.items():
-            lines += [f"- {name}: {code(each)}" for each in failures[:MAX_LINES_A_SHARD]]
+            lines += [f"- {name}: {code_span(each)}" for each in failures[:MAX_LINES_A_SHARD]]
         lines.append("")
     if gaps := [gap for ending in endings.values() for gap in ending.gaps]:
-        lines += ["## Not run on these GPUs", "", *(f"- {code(each)}" for each in gaps), ""]
+        lines += ["## Not run on these GPUs", "", *(f"- {code_span(each)}" for each in gaps), ""]
     return lines

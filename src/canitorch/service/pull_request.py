@@ -7,10 +7,11 @@ from canitorch.catalog.reading import load_cases
 from canitorch.errors import ExitCode
 from canitorch.project import Project
 from canitorch.results.loading import load_table
-from canitorch.service.markdown import code, news_markdown
+from canitorch.service.markdown import news_markdown
 from canitorch.service.news import of_stores
 from canitorch.service.programs import canitorch, output_of
 from canitorch.service.workspace import Workspace
+from canitorch.text import code_span
 
 
 def changed_cases(project: Project, base: str) -> list[str]:
@@ -31,13 +32,13 @@ def measure_changed_cases(workspace: Workspace, base: str, options: Sequence[str
     project = workspace.project
     cases = changed_cases(project, base)
     if not cases:
-        workspace.write(workspace.summary_file, f"No case has changed since {code(base)}.\n")
+        workspace.write(workspace.summary_file, f"No case has changed since {code_span(base)}.\n")
         return ExitCode.DONE
     copy = workspace.copy_store(workspace.folder / "pull-request")
     arguments = [*(f"--case={each}" for each in cases), *options, f"--results={copy}"]
     run = canitorch(project.root, "run", "--force", "--no-report", *arguments)
     tables = load_table(project), load_table(replace(project, results=copy))
-    lines = ["# Changed cases", "", f"{', '.join(map(code, cases))}.", ""]
+    lines = ["# Changed cases", "", f"{', '.join(map(code_span, cases))}.", ""]
     if run.code:
         lines += [f"**`canitorch run` ended with {run.code}.** Its log says why.", ""]
     lines.append(news_markdown(of_stores(*tables, ("the committed results", "this run"))))

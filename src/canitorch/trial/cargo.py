@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from canitorch.errors import BadInput
-from canitorch.files import MEGABYTE, read_bytes
+from canitorch.files import MEGABYTE, holds_own_files, read_bytes
 
 MAX_FILES = 5000
 MAX_SIZE = 50 * MEGABYTE
 LIMITS = f"{MAX_FILES:,} files and {MAX_SIZE // MEGABYTE} MB"
-NEVER_NEEDED = {"__pycache__", "node_modules", "site-packages"}
-ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
 
 class TooMuch(BadInput):
@@ -47,12 +45,6 @@ def _files_under(source: Path) -> Iterator[Path]:
     if source.is_file():
         yield source
     for parent, folders, names in os.walk(source):
-        folders[:] = sorted(name for name in folders if _is_wanted(Path(parent, name)))
+        folders[:] = sorted(name for name in folders if holds_own_files(Path(parent, name)))
         files = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
         yield from filter(Path.is_file, files)
-
-
-def _is_wanted(folder: Path) -> bool:
-    if folder.name.startswith(".") or folder.name in NEVER_NEEDED:
-        return False
-    return not any(os.path.exists(folder / marker) for marker in ENVIRONMENT_MARKERS)

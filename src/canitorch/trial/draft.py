@@ -8,10 +8,10 @@ from canitorch.catalog.reading import case_id
 from canitorch.errors import BadInput
 from canitorch.project import Project
 from canitorch.results.status import FAILING, Status
+from canitorch.syntax import parse
 from canitorch.trial.alike import headline
 from canitorch.trial.findings import Findings
 from canitorch.trial.sources import Source
-from canitorch.trial.syntax import parse
 from canitorch.trial.wrapping import INDENT, wrap
 
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")

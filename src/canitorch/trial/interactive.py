@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from canitorch.notebooks import CodeCell, as_python
-from canitorch.trial.syntax import parsed
+from canitorch.syntax import parsed
 
 PROMPT = re.compile(r"[ \t]*(?:>>>|In \[\d*\]:)(?:[ \xa0]|$)")
 CONTINUATION = re.compile(r"[ \t]*\.\.\.:?(?:[ \xa0]|$)")

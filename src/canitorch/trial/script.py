@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from canitorch.errors import BadInput
+from canitorch.syntax import parsed
 from canitorch.trial.cargo import LIMITS, Cargo, TooMuch
 from canitorch.trial.sources import Source
-from canitorch.trial.syntax import parsed
 
 WORKING_FOLDER = "work"
 OTHER_FOLDER = "script"  # for a script from outside the working directory

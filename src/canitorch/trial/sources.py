@@ -10,8 +10,8 @@ from pathlib import Path
 from canitorch.errors import BadInput
 from canitorch.files import MEGABYTE, decode, read_stream, read_text
 from canitorch.notebooks import NOTEBOOK_SUFFIX, code_cells
+from canitorch.syntax import parse, parsed
 from canitorch.trial.interactive import PROMPT, from_cells, from_prompts, has_prompts
-from canitorch.trial.syntax import parse, parsed
 
 MAX_SCRIPT_SIZE = 1 * MEGABYTE
 MAX_NOTEBOOK_SIZE = 50 * MEGABYTE  # mostly its stored outputs

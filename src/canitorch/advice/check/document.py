@@ -72,7 +72,7 @@ def _link(link: Link | None) -> Json:
         and {
             "name": workaround.check.name,
             "summary": workaround.check.summary,
-            "verified_on": workaround.verified_on,
+            "verified_on": workaround.verified[DEVICE],
             "caution": workaround.caution,
         },
     }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from canitorch.advice.check.judging import Obstacle
+from canitorch.advice.workarounds import Workaround, pick, workarounds_of
 from canitorch.catalog.model import Case, Check
 from canitorch.catalog.reading import load_cases
 from canitorch.census.reading import Census
@@ -16,13 +17,6 @@ from canitorch.results.status import WORKING, Status
 from canitorch.results.table import Table
 
 DEVICE: Device = "cpu"
-
-
-@dataclass(frozen=True)
-class Workaround:
-    check: Check
-    verified_on: list[str]
-    caution: str | None
 
 
 @dataclass(frozen=True)
@@ -102,18 +96,9 @@ class Links:
         return f"the case is {'; '.join(told)}", failing
 
     def link(self, case: Case, wanted: Sequence[str]) -> Link:
-        """With the workaround that is verified on most of the wanted releases, and then of all."""
-        workarounds = [
-            Workaround(check, self._verified_on(case, check), case.meta.cautions.get(check.name))
-            for check in case.workarounds
-        ]
-
-        def merit(each: Workaround) -> tuple[int, bool, int]:
-            covered = len(set(wanted).intersection(each.verified_on))
-            return covered, not each.caution, len(each.verified_on)
-
-        verified = (each for each in workarounds if each.verified_on)
-        return Link(case, max(verified, key=merit, default=None))
+        workarounds = workarounds_of(self._table, case)
+        on_device = [each for each in workarounds if DEVICE in each.verified]
+        return Link(case, pick(on_device, [], wanted) or pick(on_device, [], self._census.known))
 
     def _spellings(self, name: str) -> list[str]:
         homes = (each.home for each in self._census.history(name).values())
@@ -121,7 +106,3 @@ class Links:
 
     def _status(self, case: Case, torch: str) -> Status:
         return self._table.case_verdict(case, torch, DEVICE).status
-
-    def _verified_on(self, case: Case, check: Check) -> list[str]:
-        results = {t: self._table.result(case, check, t, DEVICE) for t in self._census.known}
-        return [torch for torch, result in results.items() if result.verdict.status in WORKING]

@@ -2,18 +2,17 @@
 
 import ast
 import importlib.util
-import warnings
 from dataclasses import dataclass
 
 from canitorch.advice.check.sources import Skipped, Source
 from canitorch.errors import BadInput
 from canitorch.files import MEGABYTE, read_bytes, read_text
 from canitorch.notebooks import NOTEBOOK_SUFFIX, code_cells
+from canitorch.syntax import parse
 
 MAX_PYTHON_SIZE = 10 * MEGABYTE
 MAX_NOTEBOOK_SIZE = 100 * MEGABYTE  # its outputs count
 IGNORE_COMMENT = "# canitorch: ignore"
-TOO_DEEP = "nested too deeply"
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,10 @@ def read_python(source: Source) -> str:
 
 def parse_python(text: str) -> ast.Module:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
+        return parse(text)
     except SyntaxError as error:
         python_2 = "Python 2: " if error.msg.startswith("Missing parentheses in call") else ""
         raise BadInput(f"line {error.lineno or 1}: {python_2}{error.msg}") from error
-    except ValueError as error:
-        raise BadInput(str(error)) from error
-    except (RecursionError, MemoryError) as error:
-        raise BadInput(TOO_DEEP) from error
 
 
 def _texts(source: Source) -> dict[int | None, str]:

@@ -11,12 +11,13 @@ from typing import Any
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from canitorch.advice.check.parsing import TOO_DEEP, parse_python, read_python, reason_of
+from canitorch.advice.check.parsing import parse_python, read_python, reason_of
 from canitorch.advice.check.sources import Skipped, Source
 from canitorch.advice.check.uses import Place
 from canitorch.errors import BadInput
 from canitorch.files import MEGABYTE, read_text
 from canitorch.matrix.yaml_text import parse_yaml
+from canitorch.syntax import TOO_DEEP
 
 MAX_DECLARATION_SIZE = 1 * MEGABYTE
 MAX_REQUIREMENT_LENGTH = 500

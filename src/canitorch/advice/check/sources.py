@@ -9,7 +9,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from canitorch.errors import BadInput
-from canitorch.files import MEGABYTE, read_bytes
+from canitorch.files import MEGABYTE, holds_own_files, read_bytes
 from canitorch.notebooks import NOTEBOOK_SUFFIX
 
 CODE_SUFFIXES = (".py", NOTEBOOK_SUFFIX)
@@ -22,8 +22,6 @@ DECLARATIONS = (
     "environment*.yml",
     "environment*.yaml",
 )
-LEFT_OUT_FOLDERS = ("__pycache__", "site-packages", "dist-packages", "node_modules")
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 MAX_IGNORE_SIZE = 1 * MEGABYTE
 
 Ignores = tuple[tuple[Path, GitIgnoreSpec], ...]  # by folder, outermost first
@@ -95,12 +93,7 @@ def _walk(top: Path, skipped: list[Skipped]) -> Iterator[Path]:
 
 
 def _is_wanted_folder(folder: Path, ignores: Ignores) -> bool:
-    return not (
-        folder.name.startswith(".")
-        or folder.name in LEFT_OUT_FOLDERS
-        or any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)
-        or _is_ignored(folder, "/", ignores)
-    )
+    return holds_own_files(folder) and not _is_ignored(folder, "/", ignores)
 
 
 def _is_ignored(path: Path, ending: str, ignores: Ignores) -> bool:

@@ -1,8 +1,6 @@
 """Reads the checked code and lists its uses of torch."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,11 +8,13 @@ from canitorch.advice.check.expressions import ANY_NAME
 from canitorch.advice.check.guards import Guards
 from canitorch.advice.check.modules import Modules
 from canitorch.advice.check.outline import Arguments, Imported, Mention, Outline, Reach
-from canitorch.advice.check.parsing import TOO_DEEP, parse_source
+from canitorch.advice.check.parsing import parse_source
 from canitorch.advice.check.reach import ReachGraph
 from canitorch.advice.check.resolving import Resolver, TorchName
 from canitorch.advice.check.scanning import scan_parts
 from canitorch.advice.check.sources import Skipped, Source
+from canitorch.memory import without_collector
+from canitorch.syntax import TOO_DEEP
 
 
 class Place(NamedTuple):
@@ -52,23 +52,12 @@ class Reading:
 def read_uses(
     sources: Sequence[Source], torch_has: Callable[[str], bool], skipped: list[Skipped]
 ) -> Reading:
-    with _without_collector():
+    with without_collector():
         outlines = _outlines(sources, skipped)
         resolver = Resolver(Modules(outlines), torch_has)
         skipped += _hidden_torch(outlines, resolver.modules)
         occurrences = list(_occurrences(outlines, resolver))
     return Reading(len(outlines), sum(each.lines for each in outlines), occurrences)
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """It would walk the earlier files again and again, and syntax trees have no cycles."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _outlines(sources: Sequence[Source], skipped: list[Skipped]) -> list[Outline]:

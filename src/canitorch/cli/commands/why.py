@@ -1,4 +1,3 @@
-import gc
 import sys
 from typing import Annotated
 
@@ -6,8 +5,10 @@ from typer import Argument, Option
 
 from canitorch.cli.options import AsJson, Results
 from canitorch.errors import ExitCode
+from canitorch.memory import without_collector
 
 
+@without_collector()
 def command(
     given: Annotated[
         list[str] | None,
@@ -24,7 +25,6 @@ def command(
     as_json: AsJson = False,
 ) -> ExitCode:
     """Find the known case behind a traceback, a log or a few words."""
-    gc.disable()  # it would walk the whole store again and again, for a third of the time
     from canitorch.advice.paste import read_paste
     from canitorch.advice.why import Why
     from canitorch.advice.why_document import answer_document
@@ -45,5 +45,4 @@ def command(
         say_json(answer_document(table, answer))
     else:
         print_answer(table, answer)
-    gc.freeze()  # and once more at exit
     return ExitCode.DONE if answer.is_found else ExitCode.FINDING

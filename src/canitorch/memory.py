@@ -1,0 +1,16 @@
+"""Keeps Python's cycle collector away from work that builds millions of live objects."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """It would walk them again and again, and free nothing."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # or the first walk afterwards costs as much, just before the command ends
+        gc.enable()
