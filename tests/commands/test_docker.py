@@ -9,7 +9,7 @@ import subprocess
 import docker
 import pytest
 from founding import founding_project
-from loopback_index import loopback_index
+from pytorch_index import pytorch_index
 from support import COMMAND, OLD, canitorch, shown, snapshot, wait_for, write_case
 
 from canitorch.backends.docker.archives import tar_of
@@ -132,7 +132,7 @@ def test_try_with_an_extra_package(project, engine):
 @needs_engine
 def test_a_failed_build_gives_its_cause_and_leaves_no_credential(project, engine):
     write_case(project, "bug", "def test_a(): pass")
-    with loopback_index({}) as index:
+    with pytorch_index({}) as index:
         variables = {
             "UV_DEFAULT_INDEX": index.address.replace("//", f"//me:{SECRET}@"),
             "CANITORCH_BUILD_NETWORK": "host",
@@ -155,7 +155,7 @@ def test_the_final_image_knows_no_build_setting(project, engine):
 @needs_engine
 def test_a_missing_base_image(project, engine):
     write_case(project, "bug", "def test_a(): pass")
-    with loopback_index({}) as registry:
+    with pytorch_index({}) as registry:
         base = f"127.0.0.1:{registry.server_port}/missing:1"
         done = canitorch(*RUN, f"--base-image={base}", cwd=project, expect=3)
     assert f"the base image {base} is missing" in done.stderr

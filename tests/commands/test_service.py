@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from loopback_index import serving, wheel
+from package_index import serving, wheel
 from support import MIDDLE, OLD, ROOT, canitorch, snapshot, write_case
 
 GH = """#!/bin/sh
@@ -65,7 +65,8 @@ def test_the_scheduled_steps_with_a_new_release_and_a_lost_shard(team, project, 
     assert "Lost coverage" not in news
     after = snapshot(team / "reports/results")
     assert before.items() < after.items()
-    assert canitorch("api", "torch.add", "--json", cwd=team).json["releases"] == [MIDDLE]
+    own_census = canitorch("api", "torch.add", "--results=reports/results", "--json", cwd=team)
+    assert own_census.json["releases"] == [MIDDLE]
     assert MIDDLE in (team / "reports/site/index.html").read_text()
 
     nox(team, "measure", "cpu-2")

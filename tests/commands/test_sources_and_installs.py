@@ -10,7 +10,7 @@ import zipfile
 import psutil
 import pytest
 from founding import differences, founding_project
-from loopback_index import OLDEST_WHEEL, loopback_index, real_oldest_wheel
+from pytorch_index import OLDEST_WHEEL, pytorch_index, real_oldest_wheel
 from support import COMMAND, canitorch, is_alive, shown, snapshot, wait_for, write_case
 
 SECRET = "s3cret-token"
@@ -29,7 +29,7 @@ RUN = ["run", "--source=pytorch", "--no-report"]
 
 @pytest.fixture(scope="module")
 def index():
-    with loopback_index({OLDEST_WHEEL: real_oldest_wheel()}) as server:
+    with pytorch_index({OLDEST_WHEEL: real_oldest_wheel()}) as server:
         yield server
 
 

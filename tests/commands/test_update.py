@@ -1,5 +1,5 @@
 import pytest
-from loopback_index import PASSWORD, serving, wheel
+from package_index import PASSWORD, serving, wheel
 from support import canitorch
 
 MATRIX = """\

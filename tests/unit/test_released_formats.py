@@ -1,23 +1,41 @@
 """What users stored with a released version opens whole. Never edit tests/data/released."""
 
+import shutil
+
 import pytest
 from support import ROOT
 
+from canitorch.census.reading import Census
+from canitorch.census.recording import merge_census
 from canitorch.project import Project
 from canitorch.results.encoding import encode
 from canitorch.results.loading import load_table
 from canitorch.results.status import Status
+from canitorch.results.store import Store
 
-RELEASED = sorted((ROOT / "tests/data/released").iterdir())
+ARCHIVES = sorted((ROOT / "tests/data/released").iterdir())
 
 
-@pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
-def test_a_released_project_opens_whole(folder):
-    table = load_table(Project(folder, folder / "results", (), folder / "site"))
-    assert table.cells
+@pytest.fixture(scope="module", params=ARCHIVES, ids=lambda archive: archive.name)
+def released(request, tmp_path_factory):
+    root = tmp_path_factory.mktemp("released")
+    shutil.unpack_archive(request.param, root)
+    return Project(root, root / "reports/results", (), root / "reports/site")
+
+
+def test_the_matrix_cases_and_results_open_whole(released):
+    table = load_table(released)
+    assert len(table.cells) == len(list(released.results.glob("*.json"))) > 0
     for cell in table.cells.values():
-        assert encode(cell) == (folder / f"results/{cell.id}.json").read_bytes()
+        assert encode(cell) == (released.results / f"{cell.id}.json").read_bytes()
         for case in table.cases:
             for check in case.checks:
                 status = table.result(case, check, cell.torch, cell.device).verdict.status
                 assert (status is Status.NOT_RUN) == bool(check.reason_not_to_run(cell.device))
+
+
+def test_the_census_opens_whole(released, matrix, tmp_path):
+    assert merge_census([released.results], Store(tmp_path))
+    for sheet in (released.results / "census").iterdir():
+        assert (tmp_path / "census" / sheet.name).read_bytes() == sheet.read_bytes()
+    assert "1.7.0" in Census(matrix, [released.results]).dtypes("torch.mm", "cpu")["float16"]
