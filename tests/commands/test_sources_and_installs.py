@@ -109,7 +109,8 @@ def test_a_download_that_fails_is_named_and_leaves_nothing(project, index, cache
     index.fault = fault
     impatient = {"UV_HTTP_TIMEOUT": 2, "UV_HTTP_RETRIES": 0}
     done = canitorch(*RUN, "--torch=1.0.0", "--verbose", cwd=project, env=impatient, expect=3)
-    assert "environment broken: error: Failed to download" in done.stderr
+    assert "environment broken" in done.stderr
+    assert {"drop": "end of file", "stall": "network timeout"}[fault] in done.stderr
     assert SECRET not in done.stderr + done.stdout
     assert not environments(cache)
 

@@ -18,7 +18,7 @@ GPU_PACKAGE = re.compile(r"nvidia-|cuda-|(pytorch-)?triton$")
 LOADED_GPU_PACKAGE = re.compile(r"nvidia-(cuda-runtime|cuda-cupti|nvtx)")
 LOADED_TOOLKIT_EXTRAS = {"cudart", "cupti", "nvtx"}
 NO_SUCH_WHEEL = re.compile(r"No solution found|\b40[34] (Forbidden|Not Found)")
-LISTS_VERSIONS = re.compile(r"\b(is|are) available")
+LISTS_OTHER_VERSIONS = "there is no version of torch"
 REFUSED_CREDENTIALS = re.compile(r"\b401 Unauthorized")
 
 
@@ -62,10 +62,10 @@ def torch_requirements(site_packages: Path, slim: bool) -> list[str]:
 
 def index_problem(address: str | None, cache: Path) -> str | None:
     """Why the index, or else the user's default one, cannot serve wheels. Downloads none."""
-    request = ["--default-index", address, "torch<0"] if address else ["pytest"]
+    request = ["--default-index", address, "torch==0.0.1"] if address else ["pytest"]
     try:
         uv_install(Path(sys.executable), ["--dry-run", "--no-deps", "--reinstall", *request], cache)
     except BuildFailed as failure:
-        # No torch is below 0, so an index that lists torch at all answers with its versions.
-        return None if address and LISTS_VERSIONS.search(str(failure)) else str(failure)
+        # There is no such release. uv words that otherwise if the index has no torch at all.
+        return None if address and LISTS_OTHER_VERSIONS in str(failure) else str(failure)
     return None
