@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from measuring import FOUNDING, JOBS, MATRIX, canitorch, python_of, report, scratch_project, timed
 
+from canitorch.envs.settings import cache_folder
 from canitorch.matrix.selectors import select_releases
 
 PLAIN_NOXFILE = """
@@ -28,8 +29,8 @@ def cold():
         for release in releases
     }
     with scratch_project(FOUNDING) as project:
-        ours = canitorch("run", cwd=project, variables={"CANITORCH_CACHE": str(project / "cache")})
-        shutil.rmtree(project / "cache")
+        with_interpreters = from_an_empty_cache(project, [])
+        ours = from_an_empty_cache(project, (cache_folder() / "entries").glob("python-*"))
         (project / "noxfile.py").write_text(PLAIN_NOXFILE.format(cells=cells))
         variables = {"UV_CACHE_DIR": str(project / "uv")}
         commands = [[sys.executable, "-m", "nox", "-s", release] for release in releases]
@@ -38,4 +39,17 @@ def cold():
             list(pool.map(lambda each: timed(each, cwd=project, variables=variables), commands))
         plain = time.perf_counter() - started
     figures = f"{ours / plain:.2f} x plain nox with uv ({ours:.0f} s against {plain:.0f} s)"
-    report("cold quick", figures, ours <= plain)
+    report("cold quick, with the interpreters at hand", figures, ours <= plain)
+    figures = f"{with_interpreters / plain:.2f} x the same baseline ({with_interpreters:.0f} s)"
+    report("cold quick, installing its interpreters too", figures, with_interpreters <= plain)
+
+
+def from_an_empty_cache(project, interpreters):
+    entries = project / "cache/entries"
+    entries.mkdir(parents=True)
+    for each in interpreters:
+        (entries / each.name).symlink_to(each)
+    took = canitorch("run", cwd=project, variables={"CANITORCH_CACHE": str(entries.parent)})
+    for folder in ("cache", "reports"):
+        shutil.rmtree(project / folder)
+    return took

@@ -1,6 +1,7 @@
 """Runs in environments that are already cached."""
 
 import json
+import statistics
 import subprocess
 import sys
 import time
@@ -26,6 +27,7 @@ from canitorch.envs.settings import cache_folder
 from canitorch.probe.facts import cell_variables
 from canitorch.processes import Cancellation
 
+ROUNDS = 3  # of which the median counts
 FORKED_RELEASES = ["1.4.0", "1.13.1", "2.16.0"]
 PLAIN_NOXFILE = """
 import nox
@@ -53,11 +55,19 @@ def floor():
         # From the committed results, so that the failures are known ones, as in any later run.
         merge = [sys.executable, "-m", "canitorch", "merge", ROOT / "reports/results"]
         timed(merge, cwd=project)
-        before = import_floor()
-        cases = canitorch("run", "--force", "--torch=all", "--no-report", cwd=project)
+        import_floor()  # or the first timed step alone would read from a cold disk
         script = "import torch; print((torch.ones(2) + 1).tolist())"
-        tried = canitorch("try", "-c", script, "--torch=all", cwd=project)
-        seconds = (before + import_floor()) / 2
+        rounds = [
+            (
+                canitorch("run", "--force", "--torch=all", "--no-report", cwd=project),
+                import_floor(),
+                canitorch("try", "-c", script, "--torch=all", cwd=project),
+            )
+            for _ in range(ROUNDS)
+        ]
+    for each in rounds:
+        print("      cases {:.1f} s, floor {:.1f} s, script {:.1f} s".format(*each))
+    cases, seconds, tried = map(statistics.median, zip(*rounds, strict=True))
     for name, took, target in (("five cases", cases, 1.6), ("one script", tried, 1.3)):
         figures = f"{took / seconds:.2f} x the floor ({took:.1f} s against {seconds:.1f} s)"
         report(f"{name} on {len(RELEASES)} releases", figures, took <= target * seconds)
@@ -71,23 +81,17 @@ def forked():
         pythons = []
         for release in FORKED_RELEASES:
             python, plugins = python_of(release), project / f"plugins-{release}"
-            install = [
-                sys.executable,
-                "-m",
-                "uv",
-                "pip",
-                "install",
-                "--python",
-                python,
-                "--no-deps",
-            ]
-            timed([*install, "--target", plugins, "pytest-forked", "py"])
+            install = [sys.executable, "-m", "uv", "pip", "install", "--no-deps"]
+            timed([*install, "--python", python, "--target", plugins, "pytest-forked", "py"])
             pythons.append((str(python), {"PYTHONPATH": str(plugins), **cell_variables("cpu")}))
         (project / "noxfile.py").write_text(PLAIN_NOXFILE.format(pythons=pythons))
         run = ["run", "--force", "--no-report", "--torch", ",".join(FORKED_RELEASES)]
-        for _ in range(2):  # the first round warms both
-            plain = timed([sys.executable, "-m", "nox"], cwd=project)
-            ours = canitorch(*run, jobs=1, cwd=project)
+        nox = [sys.executable, "-m", "nox"]
+        rounds = [
+            (timed(nox, cwd=project), canitorch(*run, jobs=1, cwd=project))
+            for _ in range(1 + ROUNDS)
+        ]
+    plain, ours = map(statistics.median, zip(*rounds[1:], strict=True))  # the first warms both
     figures = f"{plain / ours:.2f} x faster ({ours:.1f} s against {plain:.1f} s)"
     report("reference scripts against pytest --forked", figures, plain >= 2 * ours)
 

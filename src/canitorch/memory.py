@@ -8,9 +8,11 @@ from contextlib import contextmanager
 @contextmanager
 def without_collector() -> Iterator[None]:
     """It would walk them again and again, and free nothing."""
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
         gc.freeze()  # or the first walk afterwards costs as much, just before the command ends
-        gc.enable()
+        if was_enabled:
+            gc.enable()

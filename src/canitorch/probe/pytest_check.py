@@ -47,7 +47,9 @@ class CheckRunner:
         return dict(observation, warnings=observing.own_warnings(caught, file))
 
     def _run(self, session: Any, file: str, name: str) -> Json:
-        for item in _module(session, file).collect():
+        module = _module(session, file)
+        module.funcnamefilter = name.__eq__  # making an item of every check takes milliseconds
+        for item in module.collect():
             if isinstance(item, pytest.Function) and item.name == name:
                 try:
                     item.ihook.pytest_runtest_setup(item=item)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from canitorch.errors import BadInput, CouldNotRun
 from canitorch.files import write_atomically
+from canitorch.memory import without_collector
 from canitorch.results.combining import Run, merged, with_run
 from canitorch.results.encoding import LEFT_ALONE, encode, read_cell
 from canitorch.results.model import CellResults
@@ -31,16 +32,18 @@ class Store:
     def read(self) -> dict[str, CellResults]:
         """By cell id."""
         copies = defaultdict(list)
-        for path in self.files():
-            copies[path.stem].append(_read_named(path))
-        return {name: each[0] if len(each) == 1 else merged(each) for name, each in copies.items()}
+        with without_collector():
+            for path in self.files():
+                copies[path.stem].append(_read_named(path))
+        return {name: _as_one(each) for name, each in copies.items()}
 
-    def record(self, run: Run) -> None:
-        self._update(f"{run.torch}-{run.device}", lambda stored: [with_run(stored, run)])
+    def record(self, run: Run) -> bool:
+        """True if that was news."""
+        return self._update(f"{run.torch}-{run.device}", lambda stored: with_run(stored, run))
 
     def merge(self, cells: Sequence[CellResults]) -> bool:
         """Take in other stores' copies of one cell. True if that was news."""
-        return self._update(cells[0].id, lambda stored: [*filter(None, [stored]), *cells])
+        return self._update(cells[0].id, lambda stored: merged([*filter(None, [stored]), *cells]))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -58,16 +61,20 @@ class Store:
                 f"cannot write to {self.folder}: {error.strerror}", "Choose another with --results."
             ) from error
 
-    def _update(self, name: str, change: Callable[[CellResults | None], list[CellResults]]) -> bool:
+    def _update(self, name: str, change: Callable[[CellResults | None], CellResults]) -> bool:
         with self.locked():
             paths = [layer / f"{name}.json" for layer in self.layers]
             copies = [_read_named(path) for path in paths if path.exists()]
-            stored = merged(copies) if copies else None
-            updated = merged(change(stored))
+            stored = _as_one(copies) if copies else None
+            updated = change(stored)
             if updated == stored or not updated.measurements:
                 return False
             write_atomically(paths[-1], encode(updated))
             return True
+
+
+def _as_one(copies: Sequence[CellResults]) -> CellResults:
+    return copies[0] if len(copies) == 1 else merged(copies)
 
 
 def _read_named(path: Path) -> CellResults:

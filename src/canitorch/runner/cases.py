@@ -23,6 +23,7 @@ MOST_RUNS = 5  # of one check: put off twice, then run and repeated twice
 class Summary:
     ran: int = 0
     reused: int = 0
+    changed: bool = False
     problems: dict[str, CouldNotRun] = field(default_factory=dict)  # by cell id
     unmeasured: dict[tuple[str, str], str] = field(default_factory=dict)  # by cell id and check
     builds: dict[str, str] = field(default_factory=dict)  # what each offered cell is stored as
@@ -74,14 +75,13 @@ def measure_cases(
                 summary.unmeasured[cell.id, key] = event["reason"]
         if observed := observed_checks(outcome.events):
             torch = outcome.facts["build"] if cell.torch == NIGHTLY else cell.torch
-            store.record(
-                Run(torch, cell.device, outcome.setup, outcome.provenance, now(), observed)
-            )
+            run = Run(torch, cell.device, outcome.setup, outcome.provenance, now(), observed)
+            summary.changed |= store.record(run)
             summary.builds[cell.id] = torch
             summary.ran += len(observed)
 
     scheduler.run(tasks, record)
-    summary.stored = store.read() if tasks else stored
+    summary.stored = store.read() if summary.changed else stored
     return summary
 
 
