@@ -72,12 +72,10 @@ def download(folder: Path) -> None:
         subprocess.run([find_uv_bin(), "pip", "install", *options, pin], check=True)
 
 
-def working_releases(folder: Path, selector: str = "all") -> dict[str, set[str]]:
+def working_releases(folder: Path) -> dict[str, set[str]]:
     driver = folder / "driver.py"
     driver.write_text(DRIVER.format(libraries=LIBRARIES, folder=str(folder), support=SUPPORT))
-    groups = canitorch("try", driver, "--torch", selector, "--timeout", 600, *sys.argv[1:])[
-        "groups"
-    ]
+    groups = canitorch("try", driver, "--torch=>=1.0", "--timeout=600", *sys.argv[1:])["groups"]
     if broken := [group for group in groups if group["status"] not in ("ok", "warns")]:
         sys.exit(f"the driver itself failed: {broken}")
     return {

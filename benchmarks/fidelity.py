@@ -1,6 +1,7 @@
 """Whether slimming or forking changes any observation."""
 
 import os
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -25,6 +26,8 @@ RELEASES = ["1.0.0", "1.7.0", "2.1.0", "2.16.0"]
 COMPILE = """import torch
 print(torch.compile(lambda x: (x * 2).relu() + 1)(torch.tensor([-1.0, 2.0])).tolist())
 """
+LOG_LINE = re.compile(r"\n?^[IWE]\d{4} [\d:.]+ \d+ (.*)", re.MULTILINE)  # its time and pid vary
+CLASS_NAME = re.compile(r"<class '[^']*'>")  # a script's class is a local one inside a check
 TRAPS = {
     "trap_attribute": "import torch\ntorch.utils.checkpoint\n",
     "trap_before_optimizer": (
@@ -35,9 +38,9 @@ TRAPS = {
 }
 
 
-def fidelity():
+def fidelity(releases=RELEASES):
     """Each stock install is built in a cache of its own, and deleted before the next."""
-    for release in RELEASES:
+    for release in releases:
         with scratch_project() as project:
             write_scripts_as_cases(project)
             write_check(project, "compile", COMPILE, timeout=600)
@@ -46,11 +49,23 @@ def fidelity():
             slim = observe(project, release, "slim")
             cache = {"CANITORCH_CACHE": str(project / "cache")}
             stock = observe(project, release, "stock", "--stock", variables=cache)
-        differing = [name for name in slim if slim[name] != stock[name]]
-        compiled = message_of(slim["compile"][0]) or slim["compile"][0].output
+        differing = [name for name in slim if unlogged(slim[name]) != unlogged(stock[name])]
+        compiled = unlogged(slim["compile"])[0]
+        compiled = compiled.output or message_of(compiled)
         figures = f"{len(slim) - len(differing)} of {len(slim)} the same {differing or ''}"
         report(f"{release} slim against stock", f"{figures}; compile: {compiled}", not differing)
+        for name in slim:
+            for line in logged(slim[name]) ^ logged(stock[name]):
+                print(f"      {name}: torch logs in only one of the two: {line}")
         compare_with_fresh_processes(release, slim)
+
+
+def logged(observations):
+    return {line for each in observations for line in LOG_LINE.findall(each.output)}
+
+
+def unlogged(observations):
+    return [e.model_copy(update={"output": LOG_LINE.sub("", e.output)}) for e in observations]
 
 
 def observe(project, release, store, *options, variables=None):
@@ -76,13 +91,11 @@ def compare_with_fresh_processes(release, forked):
         if fresh.returncode < 0 or seen.outcome == "killed":
             return fresh.returncode < 0 and seen.outcome == "killed"
         said = [seen.message, *(warning.message for warning in seen.warnings)]
+        printed = CLASS_NAME.sub("", normalise(fresh.stderr[-1900:]) + fresh.stderr)
         return (
             (fresh.returncode == 0) == (seen.outcome == "passed")
             and seen.output.startswith(normalise(fresh.stdout))
-            and all(
-                each.partition("\n")[0][:60] in normalise(fresh.stderr[-1900:]) + fresh.stderr
-                for each in said
-            )
+            and all(CLASS_NAME.sub("", each).partition("\n")[0][:60] in printed for each in said)
         )
 
     with ThreadPoolExecutor(JOBS) as pool:
