@@ -29,6 +29,7 @@ BENCHMARKS = {
     "fidelity": fidelity.fidelity,
     "why": script("why_speed.py"),
     "check": script("check_speed.py"),
+    "census": script("census_speed.py"),
     "site": script("site_speed.py"),
 }
 
