@@ -9,6 +9,7 @@ import pytest
 from support import COMMAND, MIDDLE, OLD, canitorch, is_alive, shown, snapshot, wait_for, write_case
 
 RUN = ["run", "--device=cpu", "--no-report", "--json"]
+AS_BACKGROUND_JOB = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
 HANGS_ON_OLD = f"""
 import os, subprocess, time
 
@@ -31,7 +32,7 @@ def test_stopped_in_mid_run(project, tmp_path, monkeypatch, ending):
     arguments = [*RUN, f"--torch={OLD},{MIDDLE}", "--jobs=2"]
     with monkeypatch.context() as patch:
         patch.setenv("STARTED", str(tmp_path / "started"))
-        command = subprocess.Popen([*COMMAND, *arguments], cwd=project)
+        command = subprocess.Popen([*AS_BACKGROUND_JOB, *COMMAND, *arguments], cwd=project)
     wait_for((tmp_path / "started").exists)
     wait_for((project / f"reports/results/{MIDDLE}-cpu.json").exists)
     descendants = psutil.Process(command.pid).children(recursive=True)
