@@ -17,7 +17,7 @@ from canitorch.errors import CouldNotRun, NotOffered
 from canitorch.matrix.model import Cell
 from canitorch.runner.cluster_worker import Answer
 from canitorch.runner.placement import able_workers, next_for, refusal
-from canitorch.runner.tasks import Outcome, Progress, Task
+from canitorch.runner.tasks import Outcome, Progress, Task, with_offers
 
 POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 15  # for a first worker, or for a lost one to come back
@@ -62,12 +62,7 @@ class ClusterScheduler:
         raise refusal(answers)
 
     def run(self, tasks: Sequence[Task], deliver: Callable[[Outcome], None]) -> None:
-        offered = []
-        for task in tasks:
-            try:
-                offered.append((task, self.offer(task.cell)))
-            except NotOffered as problem:
-                deliver(Outcome(task.cell, problem=problem))
+        offered = with_offers(self, tasks, deliver)
         self._progress.planned([(task.cell, offer) for task, offer in offered])
         self._waiting = [_Entry(task) for task, _ in reversed(offered)]  # the newest take longest
         while self._waiting or self._running:

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 
 from canitorch.backends.protocol import Backend, Offer
-from canitorch.errors import CouldNotRun, DamagedEnvironment, NotOffered
+from canitorch.errors import CouldNotRun, DamagedEnvironment
 from canitorch.matrix.model import Cell
 from canitorch.processes import Cancellation
-from canitorch.runner.tasks import Outcome, Progress, Task
+from canitorch.runner.tasks import Outcome, Progress, Task, with_offers
 
 MAX_DEFAULT_JOBS = 8
 PARALLEL_BUILDS = 4  # mostly waiting for the network
@@ -36,12 +36,7 @@ class MachineScheduler:
         return self._backend.offer(cell)
 
     def run(self, tasks: Sequence[Task], deliver: Callable[[Outcome], None]) -> None:
-        offered = []
-        for task in tasks:
-            try:
-                offered.append((task, self.offer(task.cell)))
-            except NotOffered as problem:
-                deliver(Outcome(task.cell, problem=problem))
+        offered = with_offers(self, tasks, deliver)
         # Cached cells go first, before a build can evict them. Then the newest, which take longest.
         offered.reverse()
         offered.sort(key=lambda each: not each[1].cached)

@@ -64,6 +64,19 @@ class Scheduler(Protocol):
         """Delivers one outcome for each task, in the calling thread, as each finishes."""
 
 
+def with_offers(
+    scheduler: Scheduler, tasks: Sequence[Task], deliver: Callable[[Outcome], None]
+) -> list[tuple[Task, Offer]]:
+    """The tasks that can run. Each of the others is delivered at once, with its reason."""
+    offered = []
+    for task in tasks:
+        try:
+            offered.append((task, scheduler.offer(task.cell)))
+        except NotOffered as problem:
+            deliver(Outcome(task.cell, problem=problem))
+    return offered
+
+
 def fails_command(selection: Selection, problems: dict[str, CouldNotRun]) -> bool:
     """Whether something that was asked for could not run. `problems` is by cell id."""
     none_of_device = selection.device == "cuda" and 0 < len(selection.cells) == len(problems)
