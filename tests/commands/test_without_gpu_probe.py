@@ -175,6 +175,12 @@ def test_a_script_follows_the_same_rule(body, outcome):
     assert of_script(OLD, body)["without_gpu"]["outcome"] == outcome
 
 
+def test_a_script_ends_as_python_ends_it():
+    late = "threading.Timer(0.1, print, ['late']).start()"
+    seen = of_script(OLD, f"import threading\n{late}\nraise SystemExit('no data')")
+    assert (seen["stdout"], seen["stderr"]) == ("late\n", "no data\n")
+
+
 def test_a_test_is_not_spoilt_by_those_before_it():
     bodies = [NO_ERROR[1], RAISES[0], NEEDS_A_GPU[0], DEPENDENT[0], "os.abort()", NO_ERROR[0]]
     files = {"test_it.py": as_tests(bodies)}

@@ -5,10 +5,11 @@ import json
 import os
 import pickle
 import sys
-import types
+from functools import partial
 from importlib.machinery import PathFinder, SourceFileLoader
 from typing import Any
 
+from ..main_module import run_as_main
 from .hooks import Hooks
 from .instrumenting import HOOKS, instrumented
 
@@ -32,7 +33,8 @@ class _Importer:
         origin = os.path.abspath(spec.origin or "")
         if not origin.startswith(self._root):
             return None
-        spec.loader.get_code = lambda _: code_of(origin, self._root)  # type: ignore[method-assign, assignment]
+        loader: Any = spec.loader
+        loader.get_code = lambda _: _compiled(self._root, loader.get_data(origin), origin)
         return spec
 
     def _watched_torch(self, path: Any, target: Any) -> Any:
@@ -50,9 +52,8 @@ class _Importer:
         return spec
 
 
-def code_of(path: str, root: str) -> Any:
-    with open(path, "rb") as file:
-        return instrumented(file.read(), path, path[len(root) :])
+def _compiled(root: str, source: bytes, path: str) -> Any:
+    return instrumented(source, path, path[len(root) :])
 
 
 def _tracer(root: str) -> Any:
@@ -72,20 +73,15 @@ def _tracer(root: str) -> Any:
 def main(root: str) -> None:
     """sys.argv[1:] is the script with its arguments."""
     root, pid = root + os.sep, os.getpid()
-    del sys.argv[0]
-    path = os.path.abspath(sys.argv[0])
-    sys.path[0] = os.path.dirname(path)
     hooks = Hooks(root)
     setattr(builtins, HOOKS, hooks)
     sys.meta_path.insert(0, _Importer(root, hooks))
-    script = sys.modules["__main__"] = types.ModuleType("__main__")
-    vars(script).update(__file__=path, __builtins__=builtins, __cached__=None)
-    try:
-        exec(code_of(path, root), vars(script))
-    finally:
-        if hooks.tracer and os.getpid() == pid:
-            _save(hooks.tracer.finish(), root)
-            hooks.tracer.is_on = False
+    compiled = partial(_compiled, root)
+    status = run_as_main(os.path.abspath(sys.argv[1]), sys.argv[1:], compiled).status
+    if hooks.tracer and os.getpid() == pid:
+        _save(hooks.tracer.finish(), root)
+        hooks.tracer.is_on = False
+    sys.exit(status)
 
 
 def _save(found: Any, root: str) -> None:

@@ -5,14 +5,12 @@ It runs in a fork of the probe, since a new interpreter would have no null runti
 
 import os
 import sys
-import threading
-import traceback
-from types import ModuleType
 from typing import List, Tuple
 
 from ..events import Json, emit
 from ..fresh import writable_copy
 from ..isolation import Ending, Report, run_isolated
+from ..main_module import run_as_main, wait_for_threads
 from ..script import Run
 from ..user_errors import described
 from . import rule
@@ -47,27 +45,11 @@ class _WatchedRun(Run):
         return ending._replace(exit_code=said.get("status", ending.exit_code)), said
 
     def _be_script(self, report: Report) -> None:
-        os.makedirs(self.folder, exist_ok=True)
         os.chdir(self.folder)
-        sys.argv = [os.path.relpath(self.script), *self.job["arguments"]]
-        sys.path[0] = os.path.dirname(self.script)
-        main = sys.modules["__main__"] = ModuleType("__main__")
-        main.__file__ = self.script
         # By line, or a crash would take the last output with it.
         sys.stdout = os.fdopen(1, "w", 1, closefd=False)
         watch = Watch(self.root, self._fill)
-        ended: Json = {"status": 0}
-        try:
-            with open(self.script, "rb") as file:
-                code = compiled(file.read(), self.script)
-            exec(code, vars(main))
-        except SystemExit as stop:
-            ended = {"status": stop.code if isinstance(stop.code, int) else int(bool(stop.code))}
-        except BaseException as error:
-            own_frames = error.__traceback__ and error.__traceback__.tb_next
-            traceback.print_exception(type(error), error, own_frames)
-            ended = {"status": 1, "error": described(error)}
-        for thread in threading.enumerate():
-            if not thread.daemon and thread is not threading.current_thread():
-                thread.join()
-        report(dict(ended, watched=watch.notes()))
+        status, error = run_as_main(self.script, self.argv, compiled)
+        wait_for_threads()
+        raised = {"error": described(error)} if error else {}
+        report(dict(raised, status=status, watched=watch.notes()))
