@@ -66,7 +66,8 @@ def merged(cells: Sequence[CellResults]) -> CellResults:
     records = _records_of(cells)
     for checks in records.values():
         for key, copies in checks.items():
-            checks[key] = _without_copies(copies)
+            if len(copies) > 1:
+                checks[key] = _without_copies(copies)
     labelled = sorted((each for cell in cells for each in cell.provenance.items()), key=repr)
     return _assemble(cells[0].key, records, dict(labelled))
 
@@ -125,6 +126,10 @@ def _order(record: Record) -> tuple[str, str]:
     return record.since, record.model_dump_json()
 
 
+def _in_order(records: list[Record]) -> tuple[Record, ...]:
+    return tuple(sorted(records, key=_order) if len(records) > 1 else records)
+
+
 def _records_of(cells: Iterable[CellResults]) -> Records:
     records: Records = defaultdict(lambda: defaultdict(list))
     for cell in cells:
@@ -138,7 +143,7 @@ def _assemble(cell: CellKey, records: Records, provenance: Mapping[str, Provenan
     measurements = tuple(
         Measurement(
             setup=setup,
-            checks={key: tuple(sorted(each, key=_order)) for key, each in sorted(checks.items())},
+            checks={key: _in_order(each) for key, each in sorted(checks.items())},
         )
         for setup, checks in sorted(records.items(), key=lambda each: each[0].model_dump_json())
     )
