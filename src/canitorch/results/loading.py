@@ -95,7 +95,7 @@ class Index:
     def _digest_of_files(self) -> str:
         cases = [path for each in _case_folders(self.project) for path, _ in case_files(each)]
         digest = hashlib.sha256(repr(self.matrix).encode())
-        for path in [*cases, *open_store(self.project).files(), *sorted(PACKAGE.glob("*/*.py"))]:
+        for path in [*cases, *open_store(self.project).files(), *sorted(PACKAGE.rglob("*.py"))]:
             with suppress(OSError), open(path, "rb") as stream:  # loading it names the cause
                 digest.update(os.fsencode(path) + hashlib.file_digest(stream, "sha256").digest())
         return digest.hexdigest()[:32]
