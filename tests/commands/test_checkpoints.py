@@ -23,14 +23,16 @@ torch.jit.trace(net[0], torch.ones(2)).save("traced.pt")
 
 
 def test_a_fresh_table_grows_by_pairs_and_agrees_with_the_shipped_one(project, matrix):
-    def census(releases):
-        options = "--table=checkpoints,attributes", "--device=cpu", "--results=own", "--json"
-        return canitorch("census", f"--torch={releases}", *options, cwd=project).json
+    def census(releases, tables="checkpoints,attributes"):
+        options = f"--table={tables}", "--device=cpu", "--results=own", "--json"
+        counts = canitorch("census", f"--torch={releases}", *options, cwd=project).json
+        return counts["ran"], counts["reused"]
 
-    census(OLD)
-    census(BOTH)
+    assert census(OLD) == (1, 0)
+    assert census(BOTH) == (2, 0)  # the old release loads the new one's files
     before = snapshot(project)
-    assert census(BOTH)["ran"] == 0 and snapshot(project) == before
+    assert census(BOTH) == census(BOTH, "checkpoints") == (0, 2)
+    assert snapshot(project) == before
     fresh, shipped = (Checkpoints(matrix, [s]) for s in (project / "own", ROOT / "reports/results"))
     pairs = [(kind, saver) for kind in fresh.kinds for saver in fresh.saved(kind)]
     assert len(pairs) > 130

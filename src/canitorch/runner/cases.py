@@ -77,7 +77,7 @@ class CaseRun:
             summary.changed |= self._store.record(run)
             summary.ran += len(observed)
 
-    def further_tasks(self) -> list[Task]:
+    def further_tasks(self, summary: Summary) -> list[Task]:
         return []
 
     @cached_property

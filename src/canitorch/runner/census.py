@@ -20,7 +20,7 @@ from canitorch.census.sheets import open_sheets
 from canitorch.census.stack_tables import StackTables
 from canitorch.common.errors import BadInput
 from canitorch.envs.declared import declared_wheels
-from canitorch.matrix.model import Cell, Matrix
+from canitorch.matrix.model import Cell, CellKey, Matrix
 from canitorch.results.model import Provenance, Setup
 from canitorch.results.store import Store
 from canitorch.runner.census_jobs import census_job
@@ -30,6 +30,7 @@ from canitorch.runner.measuring import Summary
 from canitorch.runner.tasks import Outcome, Task
 
 FROM_THE_INDEX = Provenance(backend="index", variant="stock", cpu="", threads=0)
+LATER = {*OTHER_SETUPS, "saved files"}  # the needs that further tasks meet
 
 
 def tables_named(names: Sequence[str]) -> list[CensusTable[Any]]:
@@ -57,6 +58,8 @@ class CensusRun:
         ]
         self._of_default_wheels: list[tuple[Cell, Offer]] = []
         self._begun: set[tuple[str, Cell]] = set()
+        self._concerned: set[CellKey] = set()
+        self._measured: set[CellKey] = set()
         stored = None if force else Checkpoints(matrix, store.layers)
         self._pairs = CheckpointPairs(stored, loads=CHECKPOINTS in tables)
 
@@ -69,10 +72,12 @@ class CensusRun:
                 summary.changed |= self._list_wheels(cell)
         tables = [t for t in tables_of(cell.key.device) if t in self._tables and t.needs in needs]
         lacking = [table for table in tables if not self._has(table, cell, offer)]
-        summary.reused += bool(tables) and not lacking
+        comes_later = "default wheel" in needs and any(t.needs in LATER for t in self._tables)
+        if tables or comes_later:
+            self._concerned.add(cell.key)
         return census_job(lacking) if lacking else None
 
-    def further_tasks(self) -> list[Task]:
+    def further_tasks(self, summary: Summary) -> list[Task]:
         stack, tasks = StackTables(self._matrix, self._store.layers), []
         for table in self._tables:
             for own, offer in self._of_default_wheels if table.needs in OTHER_SETUPS else ():
@@ -83,6 +88,8 @@ class CensusRun:
                         tasks.append(Task(cell, job, is_passing=cell.python != own.python))
         if any(table.needs == "saved files" for table in self._tables):
             tasks += self._pairs.next_tasks([cell for cell, _ in self._of_default_wheels])
+        summary.ran = len(self._measured)
+        summary.reused = len(self._concerned - self._measured - set(summary.problems))
         return tasks
 
     def record(self, outcome: Outcome, summary: Summary) -> None:
@@ -90,7 +97,7 @@ class CensusRun:
         if saved := self._pairs.take_files(outcome):
             taken.append((SAVED_FILES, Measured(_column(outcome, SAVED_FILES), saved)))
         summary.changed |= record_census(self._store, taken)
-        summary.ran += 1
+        self._measured.add(outcome.cell.key)
 
     def _has(self, table: CensusTable[Any], cell: Cell, offer: Offer) -> bool:
         return any(

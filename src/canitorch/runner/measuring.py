@@ -34,7 +34,7 @@ class Subject(Protocol):
 
     def record(self, outcome: Outcome, summary: Summary) -> None: ...
 
-    def further_tasks(self) -> list[Task]:
+    def further_tasks(self, summary: Summary) -> list[Task]:
         """In other set-ups of the same cells. It is asked until it has none."""
 
 
@@ -59,6 +59,6 @@ def measure(subject: Subject, request: CellRequest, matrix: Matrix) -> Summary:
                 subject.record(outcome, summary)
 
         scheduler.run(tasks, record)
-        while tasks := subject.further_tasks():
+        while tasks := subject.further_tasks(summary):
             scheduler.run(tasks, record)
     return summary
