@@ -49,13 +49,15 @@ def scratch_project(cases=()):
 def reference_scripts():
     """The first repros of cases spread evenly over the catalogue, as scripts that run alone.
 
-    Those that start programs or need pytest are left out, as are the slow ones.
+    Left out are the slow ones, those that start programs or need pytest, and those that ask for
+    CUDA, on which `try` gives no verdict in a CPU cell.
     """
+    left_out = re.compile(r"pytest|subprocess|processing|num_workers|import \*|cuda")
     scripts = {}
     for case in load_cases(ROOT / "cases"):
         on_cpu = [each for each in case.subjects if not each.reason_not_to_run("cpu")]
         code = on_cpu and case.meta.timeout <= 30 and script_of(case, on_cpu[0])
-        if code and not re.search(r"pytest|subprocess|processing|num_workers|import \*", code):
+        if code and not left_out.search(code):
             scripts[case.id] = code.replace('if __name__ == "__main__":\n    main()', "main()")
     names = list(scripts)
     chosen = (names[at * len(names) // REFERENCE_SIZE] for at in range(REFERENCE_SIZE))
