@@ -13,7 +13,7 @@ ARG CELL_IMAGE=${BASE_IMAGE}
 FROM ${BASE_IMAGE} AS installing
 LABEL org.canitorch.role=build
 # images/ca.crt, a certificate bundle of your own, may be absent.
-COPY images/install-builder.sh images/ca.cr[t] /canitorch-builder/
+COPY images/install-*.sh images/ca.cr[t] /canitorch-builder/
 COPY src/canitorch/envs/builder /canitorch-builder/builder
 # For addresses that are no secret: the build cache keeps them.
 ARG PIP_INDEX_URL
@@ -42,6 +42,9 @@ LABEL org.canitorch.role=cell
 FROM ${BASE_IMAGE} AS cell
 LABEL org.canitorch.role=build
 WORKDIR /tmp
+RUN --mount=type=secret,id=settings \
+    --mount=type=bind,from=builder,source=/canitorch-builder,target=/canitorch-builder \
+    sh /canitorch-builder/install-compiler.sh
 ARG PYTHON
 RUN --mount=type=secret,id=settings \
     --mount=type=bind,from=builder,source=/canitorch-builder,target=/canitorch-builder \

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -77,11 +78,22 @@ def observations(store, target="cpu"):
 @needs_engine
 def test_a_container_observes_what_the_local_backend_does(project, engine):
     founding_project(project)
+    shutil.copytree(ROOT / "cases/extensions", project / "cases/extensions")  # which start c++
     canitorch(*RUN, "--results=docker", cwd=project)
     canitorch(*RUN, "--backend=local", "--results=local", cwd=project)
     assert observations(project / "docker") == observations(project / "local")
     result = shown(project, "--results=docker")["test_lt_into_byte", f"{OLD}-cpu"]
     assert (result["status"], result["provenance"]["backend"]) == ("wrong", "docker")
+    assert "cpp14-flag::test_cpp14" in observations(project / "docker")[1]
+
+
+@needs_engine
+def test_a_build_goes_on_without_a_compiler_that_it_cannot_get(engine):
+    base = os.environ.get("BASE_IMAGE", DEFAULT_BASE_IMAGE)
+    require_base(engine, base, Cancellation())
+    step = 'mkdir /canitorch-builder && : >/canitorch-builder/settings && sh -c "$0"'
+    command = ["sh", "-c", step, (ROOT / "images/install-compiler.sh").read_text()]
+    assert b"has no c++" in engine.containers.run(base, command, network_mode="none", remove=True)
 
 
 @needs_engine

@@ -11,7 +11,7 @@ from canitorch.backends.docker.engine import ROLE_LABEL
 Record = dict[str, Any]
 # In the commands of images/Dockerfile, by which BuildKit describes what it has cached.
 BUILDER_FOLDER = "/canitorch-builder/"
-FOR_ANY_CELL = re.compile(r"install-builder\.sh|--prefix /opt/python")
+FOR_ANY_CELL = re.compile(r"install-(builder|compiler|\*)\.sh|--prefix /opt/python")
 
 
 def drop_unused_layers(client: docker.DockerClient, keep_common: bool = True) -> None:
