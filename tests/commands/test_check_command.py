@@ -76,7 +76,9 @@ def test_a_move_opens_with_its_count_and_takes_both_ends(repository):
 def test_a_compiled_case_is_not_run_without_a_compiler(project):
     body = "import subprocess\ndef test_a(): subprocess.run(['no-such-compiler'])"
     write_case(project, "compiled", body)
-    ran = canitorch("run", f"--torch={OLD}", "--device=cpu", "--json", cwd=project, expect=3)
+    command = "run", f"--torch={OLD}", "--device=cpu", "--json"
+    canitorch(*command, "--case=compiled", cwd=project, expect=3)
+    ran = canitorch(*command, cwd=project)
     assert [gap["reason"] for gap in ran.json["not_run"]] == ["needs the program no-such-compiler"]
     assert shown(project, "compiled")["test_a", f"{OLD}-cpu"]["status"] == "not-run"
 

@@ -94,5 +94,5 @@ def _failure(error: BaseException, file: str) -> Json:
         return {"no_verdict": "needs the package " + package}
     program = observing.missing_program(error)
     if program:
-        return {"no_verdict": "needs the program " + program}
+        return {"no_verdict": observing.NEEDS_PROGRAM + program}
     return observing.raised(error, file)

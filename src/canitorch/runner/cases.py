@@ -10,6 +10,7 @@ from canitorch.catalog.reading import select_cases
 from canitorch.common.errors import BadInput, ExitCode
 from canitorch.common.project import Project
 from canitorch.matrix.model import WITHOUT_GPU, Cell, Device
+from canitorch.probe.observing import NEEDS_PROGRAM
 from canitorch.results.bundle_results import observed_checks
 from canitorch.results.combining import Run, now
 from canitorch.results.loading import load_table, open_store
@@ -33,12 +34,12 @@ class Unexpected:
 
 
 class CaseRun:
-    def __init__(self, project: Project, patterns: Iterable[str], force: bool) -> None:
+    def __init__(self, project: Project, patterns: Sequence[str], force: bool) -> None:
         self.table = load_table(project)
         if not self.table.cases:
             raise BadInput(f"{project.cases} holds no case", "Add a test_*.py file, or use `new`.")
         self.cases = select_cases(self.table.cases, patterns)
-        self._store, self._force = open_store(project), force
+        self._store, self._force, self._are_named = open_store(project), force, bool(patterns)
 
     def run(self, request: CellRequest) -> Summary:
         """`table` then holds what was found."""
@@ -101,7 +102,10 @@ class CaseRun:
 
     @property
     def exit_code(self) -> ExitCode:
-        if self.summary.could_not_run:
+        # Like a GPU, a compiler is something that a machine may lack.
+        reasons = self.summary.unmeasured.values()
+        faults = [each for each in reasons if self._are_named or not each.startswith(NEEDS_PROGRAM)]
+        if faults or self.summary.could_not_run:
             return ExitCode.COULD_NOT_RUN
         return ExitCode.FINDING if self.unexpected else ExitCode.DONE
 

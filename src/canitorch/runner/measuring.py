@@ -23,7 +23,7 @@ class Summary:
 
     @property
     def could_not_run(self) -> bool:
-        return bool(self.unmeasured) or fails_command(self.selection, self.problems)
+        return fails_command(self.selection, self.problems)
 
 
 class Subject(Protocol):
