@@ -3,7 +3,6 @@
 # base that has no apt, or cannot reach its packages, does not fail the build.
 set -eu
 cd /canitorch-builder
-# shellcheck source=/dev/null
 . ./settings
 unset TMPDIR # apt downloads as a user of its own, who cannot write there
 
