@@ -35,6 +35,7 @@ CASE = {
 }
 
 RELEASE = tuple(int(part) for part in torch.__version__.split(".")[:2])
+KEPT_GROUPS = []  # freeing a group just after it was used can deadlock
 
 
 def need_ddp():
@@ -47,6 +48,7 @@ def one_process_group():
     os.environ["GLOO_SOCKET_IFNAME"] = "lo"
     store = "file://" + tempfile.mkstemp()[1]  # torch removes it, and hangs if it is gone sooner
     torch.distributed.init_process_group("gloo", init_method=store, rank=0, world_size=1)
+    KEPT_GROUPS.append(torch.distributed.distributed_c10d._get_default_group())
     try:
         yield
     finally:
