@@ -25,7 +25,8 @@ from canitorch.trial.script import pack_script
 from canitorch.trial.sources import read_source
 
 TIME_LIMIT = 600
-SITE_PACKAGES = re.compile(r"/\S*/site-packages/")  # which `try` leaves out of a message
+LEFT_OUT_BY_TRY = re.compile(r"/\S*/site-packages/| +$", re.MULTILINE)
+ADDED_IN_PRINT = re.compile(r"^\[rank0\]: |\. Did you mean: '\w+'\?$", re.MULTILINE)
 
 
 def parse_arguments():
@@ -45,7 +46,8 @@ def difference(path, found):
     if plain.returncode < 0:
         agrees = found.status == "crash"
     elif plain.returncode:
-        causes = set(map(cause_of, SITE_PACKAGES.sub("", plain.stderr).splitlines()))
+        printed = ADDED_IN_PRINT.sub("", LEFT_OUT_BY_TRY.sub("", plain.stderr))
+        causes = set(map(cause_of, printed.splitlines()))
         agrees = found.status != "ok" and cause_of(found.message) in causes
     else:
         agrees = found.status == "ok" and found.stdout.strip() == plain.stdout.strip()
