@@ -26,7 +26,10 @@ from canitorch.trial.sources import read_source
 
 TIME_LIMIT = 600
 LEFT_OUT_BY_TRY = re.compile(r"/\S*/site-packages/| +$", re.MULTILINE)
-ADDED_IN_PRINT = re.compile(r"^\[rank0\]: |\. Did you mean: '\w+'\?$", re.MULTILINE)
+# The process's rank, the exception's module, and Python's guess at a name.
+ADDED_IN_PRINT = re.compile(
+    r"^(\[rank0\]: )?((\w+\.)+(?=\w+: ))?|\. Did you mean: '\w+'\?$", re.MULTILINE
+)
 
 
 def parse_arguments():
