@@ -25,7 +25,7 @@ from canitorch.trial.script import pack_script
 from canitorch.trial.sources import read_source
 
 TIME_LIMIT = 600
-LEFT_OUT_BY_TRY = re.compile(r"/\S*/site-packages/| +$", re.MULTILINE)
+LEFT_OUT_BY_TRY = re.compile(r"/\S*/site-packages/|\x1b\[\d+m| +$", re.MULTILINE)
 # The process's rank, the exception's module, and Python's guess at a name.
 ADDED_IN_PRINT = re.compile(
     r"^(\[rank0\]: )?((\w+\.)+(?=\w+: ))?|\. Did you mean: '\w+'\?$", re.MULTILINE
