@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import time
+import zipfile
 
 import docker
 import psutil
@@ -244,14 +245,15 @@ def test_ctrl_c_ends_a_build(project, engine, tmp_path):
         publish(index, "/whl/cpu", made_wheel(tmp_path, "torch", f"{OLD}+cpu"))
         index.fault = "stall"
         wheel = next(each for each in index.files if each.endswith(".whl"))
-        index.files[wheel].write_bytes(bytes(200_000))
+        with zipfile.ZipFile(index.files[wheel], "a") as archive:  # longer than a stall sends
+            archive.writestr("torch/padding", bytes(200_000))
         variables = {"CANITORCH_PYTORCH_INDEX": index.address, "CANITORCH_BUILD_NETWORK": "host"}
         command = [*COMMAND, *RUN, "--source=pytorch"]
         with subprocess.Popen(command, cwd=project, env=os.environ | variables) as run:
             wait_for(lambda: wheel in index.requests or run.poll() is not None)
             clients = psutil.Process(run.pid).children(recursive=True)
             run.send_signal(signal.SIGINT)
-            assert run.wait(60) == 130
+            assert run.wait(20) == 130
         assert clients
         wait_for(lambda: not any(map(is_alive, clients)), seconds=30)
 
