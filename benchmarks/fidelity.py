@@ -84,7 +84,7 @@ def compare_with_fresh_processes(release, forked):
     python = python_of(release)
 
     def agrees(name):
-        variables = {**VARIABLES, **cell_variables("cpu")}
+        variables = {**VARIABLES, **cell_variables("cpu", {})}
         command = [python, "-W", "always", "-c", scripts[name]]
         fresh = subprocess.run(command, env=variables, cwd=os.sep, capture_output=True, text=True)
         seen = forked[name][0]

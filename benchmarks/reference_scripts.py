@@ -44,7 +44,7 @@ def parse_arguments():
 def difference(path, found):
     """From a process that holds nothing of canitorch, in the same environment."""
     with tempfile.TemporaryDirectory() as folder:
-        command, variables = [python_of(found.torch), path], VARIABLES | cell_variables("cpu")
+        command, variables = [python_of(found.torch), path], VARIABLES | cell_variables("cpu", {})
         plain = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
     if plain.returncode < 0:
         agrees = found.status == "crash"

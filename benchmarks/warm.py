@@ -45,7 +45,9 @@ def import_floor():
     started = time.perf_counter()
     with ThreadPoolExecutor(JOBS) as pool:
         commands = [[python, "-c", "import torch"] for python in pythons]
-        list(pool.map(lambda command: timed(command, variables=cell_variables("cpu")), commands))
+        list(
+            pool.map(lambda command: timed(command, variables=cell_variables("cpu", {})), commands)
+        )
     return time.perf_counter() - started
 
 
@@ -83,7 +85,7 @@ def forked():
             python, plugins = python_of(release), project / f"plugins-{release}"
             install = [sys.executable, "-m", "uv", "pip", "install", "--no-deps"]
             timed([*install, "--python", python, "--target", plugins, "pytest-forked", "py"])
-            pythons.append((str(python), {"PYTHONPATH": str(plugins), **cell_variables("cpu")}))
+            pythons.append((str(python), {"PYTHONPATH": str(plugins), **cell_variables("cpu", {})}))
         (project / "noxfile.py").write_text(PLAIN_NOXFILE.format(pythons=pythons))
         run = ["run", "--force", "--no-report", "--torch", ",".join(FORKED_RELEASES)]
         nox = [sys.executable, "-m", "nox"]

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 from settled import settled_root, settled_variables
 
+from canitorch.backends.confinement import Confinement
 from canitorch.backends.local import LocalBackend
 from canitorch.backends.protocol import Settings
 from canitorch.common.processes import Cancellation
@@ -45,6 +46,11 @@ def canitorch(*arguments, cwd=None, expect=0, stdin=None, env=None):
     return Finished(done.args, done.returncode, done.stdout, done.stderr)
 
 
+def given(variable, path):
+    """The options with which a cell may write to `path`, and finds it in `variable`."""
+    return [f"--env={variable}={path}", f"--allow-write={path}"]
+
+
 def write_case(project, name, body, **metadata):
     path = project / "cases" / f"test_{name}.py"
     head = (
@@ -73,7 +79,7 @@ def snapshot(folder):
 
 def environment_python(release):
     """The interpreter of a cell's cached environment, which has torch and no canitorch."""
-    backend = LocalBackend(Settings(), Cancellation())
+    backend = LocalBackend(Settings(confinement=Confinement("where possible")), Cancellation())
     with backend.start(load_matrix(ROOT / "matrix.yaml").cell(release, "cpu")) as session:
         return session.python
 

@@ -21,7 +21,9 @@ def write(files):
 
 
 def trial(torch=OLD, backend="local", **options):
-    cells = CellOptions(torch=torch, backend=backend, base_image=os.environ.get("BASE_IMAGE"))
+    of_cells = {name: options.pop(name) for name in vars(CellOptions()) if name in options}
+    of_cells.setdefault("unconfined", "CANITORCH_UNCONFINED" in os.environ)
+    cells = CellOptions(torch, backend=backend, base_image=os.environ.get("BASE_IMAGE"), **of_cells)
     return open_trial(cells, TrialOptions(**options))
 
 

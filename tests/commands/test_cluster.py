@@ -26,7 +26,7 @@ CHECKS = """
         gate = os.environ.get("GATE")
         if gate and torch.__version__.startswith("1.5"):
             with open(gate + ".draft", "w") as stream:
-                stream.write(os.environ["WORKER"] + " " + str(os.getpid()))
+                stream.write(os.environ["TMPDIR"].split("/")[-3] + " " + str(os.getpid()))
             os.rename(gate + ".draft", gate + ".reached")
             while not os.path.exists(gate):
                 time.sleep(0.05)
@@ -54,13 +54,13 @@ def process(command, **options):
 def cluster(folder, names, scheduler_options=(), **variables):
     """Each worker has a folder of its own, and is told nothing about the project."""
     dask = [sys.executable, "-m", "dask"]
-    variables = {**os.environ, "GATE": str(folder / "gate"), **variables}
+    variables = {**os.environ, **variables}
     with ExitStack() as stack:
 
         def start(name, *arguments):
             (folder / name).mkdir()
             log = stack.enter_context((folder / f"{name}.log").open("w"))
-            own = variables | {"WORKER": name, "TMPDIR": str(folder / name)}
+            own = variables | {"TMPDIR": str(folder / name)}
             command = [*dask, *arguments, *LOOPBACK]
             return stack.enter_context(process(command, cwd=folder / name, env=own, stderr=log))
 
@@ -92,7 +92,7 @@ def alone(project):
 def test_two_workers_give_what_one_machine_does_whatever_befalls_them(project, tmp_path, alone):
     gate, reached = tmp_path / "gate", tmp_path / "gate.reached"
     with cluster(tmp_path, ["a", "b"], CUDA_VISIBLE_DEVICES="") as (address, workers):
-        run = [*RUN, f"--scheduler={address}"]
+        run = [*RUN, f"--scheduler={address}", f"--env=GATE={gate}", f"--allow-write={tmp_path}"]
 
         @contextmanager
         def held_at_the_gate(store):

@@ -6,7 +6,18 @@ import sys
 
 import psutil
 import pytest
-from support import COMMAND, MIDDLE, OLD, canitorch, is_alive, shown, snapshot, wait_for, write_case
+from support import (
+    COMMAND,
+    MIDDLE,
+    OLD,
+    canitorch,
+    given,
+    is_alive,
+    shown,
+    snapshot,
+    wait_for,
+    write_case,
+)
 
 from canitorch.common.project import cache_folder
 
@@ -34,9 +45,8 @@ def test_stopped_in_mid_run(project, tmp_path, monkeypatch, ending):
     arguments = [*RUN, f"--torch={OLD},{MIDDLE}", "--jobs=2"]
     (tmp_path / "temp/canitorch-mine").mkdir(parents=True)
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
-    with monkeypatch.context() as patch:
-        patch.setenv("STARTED", str(tmp_path / "started"))
-        command = subprocess.Popen([*AS_BACKGROUND_JOB, *COMMAND, *arguments], cwd=project)
+    marking = given("STARTED", tmp_path / "started")
+    command = subprocess.Popen([*AS_BACKGROUND_JOB, *COMMAND, *arguments, *marking], cwd=project)
     wait_for((tmp_path / "started").exists)
     wait_for((project / f"reports/results/{MIDDLE}-cpu.json").exists)
     descendants = psutil.Process(command.pid).children(recursive=True)

@@ -12,6 +12,7 @@ from support import (
     ROOT,
     canitorch,
     environment_python,
+    given,
     shown,
     snapshot,
     write_case,
@@ -99,7 +100,7 @@ def test_a_long_catalogue_prints_the_founding_cases_and_the_news(project, tmp_pa
 def test_each_mishap_touches_one_check_only(project, tmp_path, release):
     write_case(project, "all", EVERY_STATUS, timeout=3, signatures=["assert 1.0 == 2"])
     write_case(project, "broken_import", "import torch.nothing\ndef test_import(): pass")
-    done = run(project, "--json", torch=release, env={"COIN": tmp_path / "coin"}, expect=1)
+    done = run(project, "--json", *given("COIN", tmp_path / "coin"), torch=release, expect=1)
     results = {
         check: each for (check, cell), each in shown(project).items() if cell == f"{release}-cpu"
     }
@@ -151,9 +152,9 @@ def test_a_failure_is_repeated_until_it_is_known(project, tmp_path):
     )
     write_case(project, "bug", body, signatures=["ZeroDivisionError"])
     log = tmp_path / "log"
-    run(project, env={"LOG": log})
+    run(project, *given("LOG", log))
     assert log.read_text().count("x") == 3
-    run(project, "--force", env={"LOG": log})
+    run(project, "--force", *given("LOG", log))
     assert log.read_text().count("x") == 4
 
 
@@ -198,7 +199,7 @@ def test_an_existing_environment_adds_a_measurement(project):
     run(project)
     python = environment_python(OLD)
     done = canitorch(
-        "run", "--python", python, "--no-report", cwd=project, env={"MARK": 1}, expect=1
+        "run", "--python", python, "--no-report", "--env=MARK=1", cwd=project, expect=1
     )
     assert f"not-run on cuda, {OLD}: no GPU" in done.stderr
     result = shown(project)["test_a", CELL]

@@ -91,9 +91,10 @@ def test_seeded_numbers_are_not_doubted():
     assert tried("it.py")["remarks"] == []
 
 
-def test_releases_that_share_a_path_do_not_meet(tmp_path):
-    code = (FIELD / "fixed_path.py").read_text().replace("/dev/shm", str(tmp_path))
-    code = code.replace("torch.ones(2)", "torch.tensor([5]) / 4").replace("sleep(3)", "sleep(0.5)")
+@pytest.mark.parametrize("folder", ["/tmp", "/dev/shm"])
+def test_releases_that_share_a_path_do_not_meet(folder):
+    code = (FIELD / "fixed_path.py").read_text().replace("/dev/shm", folder)
+    code = code.replace("torch.ones(2)", "torch.tensor([5]) / 4").replace("sleep(3)", "sleep(0.3)")
     write({"it.py": code})
     assert [each["stdout"] for each in tried("it.py", BOTH)["groups"]] == ["[1]", "[1.25]"]
 
@@ -132,7 +133,7 @@ UNITTEST = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): 
         (CHILD.format("lambda: os._exit(3)") + "assert p.exitcode == 3", "ok", ""),
         ("import os\nif not os.fork(): 1 / 0\nos.wait()", "error", "ZeroDivisionError"),
         (PYTHON, "error", "ZeroDivisionError"),
-        ("import traceback\ntry: 1 / 0\nexcept Exception: traceback.print_exc()", "ok", ""),
+        ("import traceback\ntry: 1 / 0\nexcept Exception: traceback.print_exc()", "error", "Zero"),
         (UNITTEST, "wrong", "AssertionError: no"),
         ("def test_a(tmp_path): assert tmp_path.is_dir()", "ok", ""),
         ("import pytest\ndef test_a(): pytest.skip()", "not-run", "none of its tests ran"),

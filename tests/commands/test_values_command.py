@@ -31,7 +31,7 @@ def test_the_probe_tells_a_value_from_chance_the_cpu_an_error_and_a_crash():
     calls = ["integers % 3", "torch.empty(99).sum()", f"int({variable} == 'default')"]
     calls += ["plain.nothing()", "__import__('os').abort()", "plain[:2]"]
     command = [environment_python(OLD), "-B", "-c", MEASURE, ROOT / "src/canitorch", *calls]
-    output = subprocess.run(command, env=cell_variables("cpu"), capture_output=True, check=True)
+    output = subprocess.run(command, env=cell_variables("cpu", {}), capture_output=True, check=True)
     assert list(json.loads(output.stdout).values()) == [
         {"returns": "int64(9) 2 0 2 0 1 2 2 2 2"},
         {"varies": True},

@@ -10,7 +10,17 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import COMMAND, MIDDLE, NEW, OLD, canitorch, environment_python, is_alive, wait_for
+from support import (
+    COMMAND,
+    MIDDLE,
+    NEW,
+    OLD,
+    canitorch,
+    environment_python,
+    given,
+    is_alive,
+    wait_for,
+)
 from trials import outcome, trial, tried, write
 
 from canitorch.backends.warm import channel
@@ -155,10 +165,10 @@ def test_what_a_fork_cannot_do_runs_fresh(files, stdout):
     assert stdout in (None, found["groups"][0]["stdout"])
 
 
-def test_a_variable_of_the_shell_reaches_the_script(monkeypatch):
+def test_a_named_variable_of_the_shell_reaches_the_script(monkeypatch):
     for value in ("a", "b"):
         monkeypatch.setenv("MINE", value)
-        assert warm("import torch, os\nprint(os.environ['MINE'])")["stdout"] == value
+        assert warm("import torch, os\nprint(os.environ['MINE'])", env=["MINE"])["stdout"] == value
 
 
 def test_bisect_uses_them_and_they_can_be_listed_and_stopped():
@@ -245,10 +255,10 @@ def test_an_evicted_environment_takes_its_cell_along(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("victim", ["script", "cell", "holder", "client"])
-def test_a_kill_leaves_no_process_and_no_wrong_answer(victim, tmp_path, monkeypatch):
-    monkeypatch.setenv("CANITORCH_MARK", str(tmp_path / "mark"))
+def test_a_kill_leaves_no_process_and_no_wrong_answer(victim, tmp_path):
     write({"it.py": HANGS_ONCE})
     command = [*COMMAND, "try", "it.py", "--warm", "--torch", OLD, "--json"]
+    command += given("CANITORCH_MARK", tmp_path / "mark")
     with psutil.Popen(command, stdout=subprocess.PIPE) as client:
         wait_for((tmp_path / "mark").exists)
         cell = psutil.Process(cells()[OLD]["pid"])

@@ -87,7 +87,7 @@ def python_of(release):
 
 
 def run(release, kind, files=None, **parameters):
-    session = ProcessSession(python_of(release), "cuda", {"PATH": os.defpath}, Cancellation())
+    session = ProcessSession(python_of(release), "cuda", {"PATH": os.defpath}, {}, Cancellation())
     contents = {name: text.encode() for name, text in (files or {}).items()}
     return list(session.run(Job(kind, {**parameters, "without_gpu": True}, contents)))
 

@@ -23,11 +23,18 @@ class History:
     def __init__(self, matrix, answer):
         self.cells = [matrix.cell(name, "cpu") for name in matrix.names]
         self.names = matrix.names
-        self.answer, self.runs = answer, []
+        self.answer, self.runs, self.is_shifted = answer, [], False
 
     def run(self, cells):
         self.runs += [cell.torch for cell in cells]
         return [self.behaviour(cell, self.answer(cell.torch)) for cell in cells]
+
+    def run_with_shifted_clock(self, cells):
+        self.is_shifted = True
+        try:
+            return self.run(cells)
+        finally:
+            self.is_shifted = False
 
     def behaviour(self, cell, answer):
         facts = {"build": cell.torch, "python": f"{cell.python}.1"}
@@ -39,7 +46,7 @@ class History:
 
     def tried(self, *names, tolerance=1e-5, habits=None):
         cells = [cell for cell in self.cells if cell.torch in names]
-        judge = Judge(self.run, tolerance, habits)
+        judge = Judge(self.run, tolerance, habits, self.run_with_shifted_clock)
         return judged(judge.run(cells), judge, self.names)
 
     def bisected(self, cached=None):
@@ -69,6 +76,8 @@ def two_outputs(matrix, old, new, **options):
         ("tensor(1., grad_fn=<MmBackward>)", "tensor(1., grad_fn=<MmBackward0>)"),
         ("<Net object at 0x7f3a5c0012d0>", "<Net object at 0x7f99aa0012d0>"),
         ("[1.0]", "[np.float32(1.0)]"),
+        ("error 1.1920928955078125e-07", "error 0.0"),
+        ("tensor(1.7881e-07)", "tensor(5.9605e-08)"),
         ("0.30000001192092896", "0.30000004172325134"),
         ("tensor([0.1234, -0.0000])", "tensor([0.1235,  0.0000])"),
         ("/cache/1/torch/__init__.py", "/cache/2/torch/__init__.py"),
@@ -91,6 +100,10 @@ def test_noise_does_not_split_a_group(matrix, old, new):
         ("1000000", "1000001"),
         ("tensor([1])", "tensor([1.])"),
         ("0.5", "0.4"),
+        ("1e-08", "1e-06"),
+        ("1.0000e-08", "0.0"),
+        ("3.2114e-09", "3.2114e-07"),
+        ("[0.1, 1e-08]", "[0.1, 1e-07]"),
         ("0.1234", "0.1236"),
         ("0.0", "nan"),
         ("torch.int32", "torch.int64"),
@@ -216,7 +229,8 @@ def test_only_what_varies_is_masked_and_no_release_shows_anothers_value(matrix, 
 
 
 def test_a_rounded_time_that_repeats_agree_on_is_no_change(matrix):
-    findings = varying(matrix, lambda _, new: f"took 0.{1 + new} s", Habits(reads_clock=True))
+    history = History(matrix, lambda name: f"took {history.is_shifted:d}.{name[2]} s")
+    findings = history.tried("1.5.1", "1.6.0", habits=Habits(reads_clock=True))
     assert [group.shown["stdout"] for group in findings.groups] == ["took <varies> s"]
 
 

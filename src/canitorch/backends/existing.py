@@ -1,12 +1,12 @@
 """Cells in an environment that the user already has, as `--python` names it."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from canitorch.backends.confinement import FOR_GPUS
 from canitorch.backends.process import ProcessSession
 from canitorch.backends.protocol import Event, Job, Offer, Session, Settings
 from canitorch.common.errors import BadInput, CouldNotRun, DamagedEnvironment, NotOffered
@@ -15,11 +15,17 @@ from canitorch.envs.gpus import local_gpus
 from canitorch.matrix.model import Cell, Device, Matrix
 from canitorch.matrix.ranges import minor_of
 
+# How an environment finds its packages and their libraries.
+OF_ENVIRONMENT = """PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHONNOUSERSITE PYENV_ VIRTUAL_ENV
+    CONDA_PREFIX LD_PRELOAD DYLD_ ROCM_ HIP_ HSA_"""
+
 
 class ExistingBackend:
     def __init__(self, settings: Settings, cancellation: Cancellation) -> None:
         assert settings.python
         self._python = find_interpreter(settings.python)
+        self._confinement = settings.confinement
+        self._confinement.applies()
         self._cancellation = cancellation
         self._facts = cache(self._describe)
 
@@ -43,7 +49,10 @@ class ExistingBackend:
             gpus = local_gpus()[:1] if needs_gpu else []
         except NotOffered:  # torch itself is asked next, and needs no nvidia-smi
             gpus = []
-        return ProcessSession(self._python, device, os.environ, self._cancellation, gpus)
+        variables = self._confinement.variables(*FOR_GPUS, *OF_ENVIRONMENT.split())
+        variables["PYTHONDONTWRITEBYTECODE"] = "1"  # the environment is the user's
+        policy = self._confinement.policy(variables)
+        return ProcessSession(self._python, device, variables, policy, self._cancellation, gpus)
 
     def _describe(self, device: Device) -> Event:
         try:

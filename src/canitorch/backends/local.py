@@ -4,12 +4,14 @@ import os
 import platform
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
+from canitorch.backends.confinement import FOR_GPUS
 from canitorch.backends.planning import Plan, plan_cell
 from canitorch.backends.process import ProcessSession
 from canitorch.backends.protocol import Offer, Session, Settings
+from canitorch.backends.source_builds import confined_builds
 from canitorch.common.errors import CouldNotRun
 from canitorch.common.processes import Cancellation
 from canitorch.common.project import cache_folder
@@ -17,9 +19,6 @@ from canitorch.envs.cache import MARKER, Cache, cache_budget
 from canitorch.envs.environments import Environments
 from canitorch.envs.gpus import local_gpus
 from canitorch.matrix.model import Cell
-
-# Settings of the user's shell that would change what a cell does.
-FOREIGN_VARIABLES = ("PYTHON", "PYTEST", "TORCH", "PYTORCH", "ATEN_", "LD_PRELOAD", "CONDA_PREFIX")
 
 
 def platform_problem() -> CouldNotRun | None:
@@ -36,10 +35,12 @@ class LocalBackend:
     def __init__(self, settings: Settings, cancellation: Cancellation) -> None:
         if problem := platform_problem():
             raise problem
+        settings.confinement.applies()
         self._settings = settings
         self._cancellation = cancellation
         self._cache = Cache(cache_folder(), cache_budget(settings.budget), cancellation)
-        self._environments = Environments(self._cache, cancellation)
+        builds = partial(confined_builds, settings.confinement)
+        self._environments = Environments(self._cache, cancellation, builds)
         self._gpus = cache(local_gpus)
 
     def offer(self, cell: Cell) -> Offer:
@@ -48,18 +49,22 @@ class LocalBackend:
 
     @contextmanager
     def start(self, cell: Cell) -> Iterator[Session]:
-        plan = self._plan(cell)
+        plan, confinement = self._plan(cell), self._settings.confinement
         with ExitStack() as held:
             prefix = held.enter_context(self._environments.use(plan.recipe))
-            variables, marks = _variables(prefix, cell), [prefix / MARKER]
+            variables = {"PATH": os.defpath} | confinement.variables(
+                *FOR_GPUS if cell.needs_gpu else ()
+            )
+            variables["VIRTUAL_ENV"], marks = str(prefix), [prefix / MARKER]
+            _first_on(variables, "PATH", prefix / "bin")
             if cell.extras:
                 extras = held.enter_context(self._environments.use_extras(plan.recipe, cell.extras))
-                variables["PYTHONPATH"] = str(extras)
-                variables["PATH"] = os.pathsep.join([str(extras / "bin"), variables["PATH"]])
+                _first_on(variables, "PYTHONPATH", extras)
+                _first_on(variables, "PATH", extras / "bin")
                 marks.append(extras / MARKER)
-            python = prefix / "bin/python"
+            python, policy = prefix / "bin/python", confinement.policy(variables)
             yield ProcessSession(
-                python, cell.device, variables, self._cancellation, plan.gpus, marks
+                python, cell.device, variables, policy, self._cancellation, plan.gpus, marks
             )
 
     def discard(self, cell: Cell) -> bool:
@@ -72,11 +77,5 @@ class LocalBackend:
         return plan_cell(cell, self._settings, self._gpus)
 
 
-def _variables(prefix: Path, cell: Cell) -> dict[str, str]:
-    variables = {
-        name: value for name, value in os.environ.items() if not name.startswith(FOREIGN_VARIABLES)
-    }
-    if not cell.needs_gpu:  # a CUDA cell may need it to find the driver
-        variables.pop("LD_LIBRARY_PATH", None)
-    path = os.pathsep.join([str(prefix / "bin"), variables.get("PATH", os.defpath)])
-    return variables | {"PATH": path, "VIRTUAL_ENV": str(prefix)}
+def _first_on(variables: dict[str, str], name: str, folder: Path) -> None:
+    variables[name] = os.pathsep.join(filter(None, [str(folder), variables.get(name)]))

@@ -3,9 +3,10 @@
 import json
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import canitorch.probe
 from canitorch.backends.protocol import WARM, Conversation, Event, Job
@@ -33,9 +34,9 @@ def probe_files() -> dict[str, bytes]:
     }
 
 
-def job_files(job: Job, device: Device) -> dict[str, bytes]:
+def job_files(job: Job, device: Device, policy: Mapping[str, Any]) -> dict[str, bytes]:
     """A folder that `python FOLDER` runs."""
-    description = {**job.parameters, "kind": job.kind, "device": device}
+    description = {**job.parameters, "kind": job.kind, "device": device, "policy": policy}
     return {
         "__main__.py": (WARM_LAUNCHER if job.kind == WARM else LAUNCHER).encode(),
         "job.json": json.dumps(description).encode(),
@@ -44,9 +45,17 @@ def job_files(job: Job, device: Device) -> dict[str, bytes]:
     }
 
 
-def job_variables(job: Job, device: Device) -> dict[str, str]:
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """With the `tmp` that a local probe works in."""
+    (folder / "tmp").mkdir()
+    for relative, content in files.items():
+        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+        (folder / relative).write_bytes(content)
+
+
+def job_variables(job: Job, device: Device, given: Mapping[str, str]) -> dict[str, str]:
     """A warm cell's own streams become a script's, which are unbuffered."""
-    return cell_variables(device) | ({"PYTHONUNBUFFERED": "1"} if job.kind == WARM else {})
+    return cell_variables(device, given) | ({"PYTHONUNBUFFERED": "1"} if job.kind == WARM else {})
 
 
 def watched_events(job: Job, probe: Conversation) -> Iterator[Event]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from canitorch.backends.confinement import folder_variables
 from canitorch.backends.gpu_locks import free_gpu
-from canitorch.backends.payload import job_files, job_variables, watched_events
+from canitorch.backends.payload import job_files, job_variables, watched_events, write_files
 from canitorch.backends.protocol import WARM, Conversation, Event, Job
 from canitorch.common.errors import DamagedEnvironment
 from canitorch.common.processes import Cancellation, child_process, stop
@@ -22,14 +23,16 @@ class ProcessSession:
     python: Path
     device: Device
     variables: Mapping[str, str]
+    policy: Mapping[str, Any]
     cancellation: Cancellation
     gpus: Sequence[Gpu] = ()
     marks: Sequence[Path] = ()  # files that go when the cache evicts what this cell uses
 
     def launch(self) -> dict[str, Any] | None:
         """Without marks, nothing would show that the environment has changed."""
-        found = {"python": str(self.python), "variables": dict(self.variables)}
-        return found | {"marks": list(map(str, self.marks))} if self.marks else None
+        found: dict[str, Any] = {"python": str(self.python), "variables": dict(self.variables)}
+        found |= {"policy": dict(self.policy), "marks": list(map(str, self.marks))}
+        return found if self.marks else None
 
     def run(self, job: Job) -> Iterator[Event]:
         with self.open(job) as probe:
@@ -39,11 +42,10 @@ class ProcessSession:
     def open(self, job: Job) -> Iterator[Conversation]:
         with ExitStack() as stack:
             folder = stack.enter_context(scratch_folder())
-            (folder / "tmp").mkdir()
-            for relative, content in job_files(job, self.device).items():
-                (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-                (folder / relative).write_bytes(content)
-            variables = {**self.variables, **job_variables(job, self.device)}
+            write_files(folder, job_files(job, self.device, self.policy))
+            variables = job_variables(job, self.device, self.variables)
+            if self.policy.get("confined"):
+                variables = folder_variables(folder / "tmp", self.policy) | variables
             variables["TMPDIR"] = str(folder / "tmp")
             if self.gpus:
                 gpu = stack.enter_context(free_gpu(self.gpus, self.cancellation))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
+from canitorch.backends.confinement import Confinement
 from canitorch.envs.recipe import WheelSource
 from canitorch.matrix.model import Cell
 from canitorch.results.model import Setup
@@ -25,6 +26,7 @@ class Settings:
     stock: bool = False
     budget: str | None = None
     base_image: str | None = None
+    confinement: Confinement = field(default_factory=Confinement)
 
 
 @dataclass(frozen=True)

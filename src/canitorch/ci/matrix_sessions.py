@@ -7,6 +7,7 @@ from pathlib import Path
 import nox
 
 from canitorch.backends.choice import open_backend
+from canitorch.backends.confinement import Confinement
 from canitorch.backends.protocol import BackendName, Settings
 from canitorch.ci.job_sessions import register_job_sessions
 from canitorch.common.errors import CanitorchError, NotOffered
@@ -81,8 +82,9 @@ def _register_cell(cell: Cell, profiles: list[str], backend: BackendName) -> Non
     def measure(session: nox.Session) -> None:
         # A tag selects cells that this machine lacks. Options may change what it has.
         if not session.posargs:
+            settings = Settings(backend, confinement=Confinement("off"))  # nothing runs yet
             try:
-                open_backend(Settings(backend), Cancellation()).offer(cell)
+                open_backend(settings, Cancellation()).offer(cell)
             except NotOffered as reason:
                 session.skip(f"not-run: {reason}")
             except CanitorchError as error:

@@ -33,9 +33,7 @@ GROUPS = {
 Verbose = Annotated[bool, typer.Option("--verbose", help="Show the traceback of an error.")]
 
 
-def main() -> None:
-    for ending in (signal.SIGINT, signal.SIGTERM):  # a background job starts with SIGINT ignored
-        signal.signal(ending, signal.default_int_handler)
+def run() -> None:
     sys.unraisablehook = _keep_interrupt
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

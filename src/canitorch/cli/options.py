@@ -84,6 +84,23 @@ class CellOptions:
     no_tls: Annotated[
         bool, Option("--no-tls", help="Allow a scheduler beyond loopback without TLS.")
     ] = False
+    allow_write: Annotated[
+        list[Path] | None,
+        Option(metavar="PATH", help="Let the code change this file or folder. Repeatable."),
+    ] = None
+    env: Annotated[
+        list[str] | None,
+        Option(metavar="NAME[=VALUE]", help="Give the code this variable. Repeatable."),
+    ] = None
+    memory: Annotated[
+        str | None, Option(metavar="SIZE", help="End code that holds more memory, such as 8GB.")
+    ] = None
+    unconfined: Annotated[
+        bool,
+        Option(
+            "--unconfined", envvar="CANITORCH_UNCONFINED", help="Let the code reach all your files."
+        ),
+    ] = False
 
 
 @dataclass(frozen=True)
@@ -111,7 +128,7 @@ class TrialOptions:
     ] = None
     include: Annotated[
         list[Path] | None,
-        Option(metavar="PATH", help="Also copy this file or folder into each cell. Repeatable."),
+        Option(metavar="PATH", help="Also give each cell this file or folder. Repeatable."),
     ] = None
     timeout: Annotated[
         float | None,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rich.live import Live
 from rich.spinner import Spinner
 
+from canitorch.backends.confinement import read_confinement
 from canitorch.backends.protocol import Offer, Settings
 from canitorch.cli.options import CellOptions
 from canitorch.cli.output import note, stderr, styled
@@ -81,6 +82,8 @@ def note_gaps(problems: Mapping[CellKey, CouldNotRun], releases: Sequence[str]) 
 
 def cell_request(options: CellOptions, shard: str | None = None, warm: bool = False) -> CellRequest:
     given = vars(options).copy()
+    opened = [given.pop(each) for each in ("allow_write", "env", "memory", "unconfined")]
+    given["confinement"] = read_confinement(*opened)
     settings = Settings(**{field.name: given.pop(field.name) for field in fields(Settings)})
     return CellRequest(settings, TerminalProgress(warm), shard=shard, warm=warm, **given)
 

@@ -35,6 +35,7 @@ from canitorch.trial.wording import (
     search_caveat,
     title_of,
 )
+from canitorch.trial.written_files import file_lines
 
 MOST_LINES = 20
 MOST_WARNINGS = 3
@@ -55,11 +56,12 @@ def refuse_conflicts(markdown: bool, as_json: bool, pytest: str | None, code: st
         raise BadInput("-c and --pytest both say what to run", "Choose one.")
 
 
-def command_to_share() -> str:
+def command_to_share(trial: Trial) -> str:
     """As it was typed, without what belongs to this machine."""
     words = [each for each in sys.argv[1:] if each not in ("--markdown", "--warm")]
     local = [_shortened(each) if os.path.isabs(each) else each for each in words]
-    return without_credentials(shlex.join(["canitorch", *local]))
+    secrets = trial.request.settings.confinement.secrets
+    return without_credentials(shlex.join(["canitorch", *map(secrets.masked, local)]))
 
 
 def _shortened(path: str) -> str:
@@ -171,8 +173,9 @@ def print_bisection(findings: Findings, tested: Sequence[str], exhaustive: str) 
 
 def _print_change(change: Boundary, findings: Findings) -> None:
     say(title_of(change), "bold")
-    _print_side(change.before)
-    _print_side(change.after)
+    for side, files in zip((change.before, change.after), change.files, strict=True):
+        _print_side(side)
+        _print_lines(file_lines(files))
     if gap := gap_within(change, findings):
         say(gap)
     say()
@@ -194,6 +197,7 @@ def _print_group(group: Group, findings: Findings) -> None:
     say(heading)
     for name in ("stdout", "logged"):
         _print_lines(group.shown[name], "" if first.worked else "dim")
+    _print_lines(file_lines(group.files))
     place = f"in {first.place}" if first.place else ""
     if first.line:
         _print_lines(f"line {first.line}{place and ', '}{place}: {first.statement}", "dim")

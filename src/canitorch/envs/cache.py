@@ -26,7 +26,8 @@ RESERVATION = ".reserved"  # holds the size that a build in progress expects
 INTERPRETER_PREFIX = "python-"
 # The cache may have been pointed at a folder that holds other things, which are never removed.
 ENTRY_NAME = re.compile(r"python-3\.\d+|.+-[0-9a-f]{12}")
-DOWNLOADERS = ("uv", "conda")
+MODELS = "models"  # what the code in cells downloads
+DOWNLOADERS = ("uv", "conda", MODELS)
 BUDGET_VARIABLE = "CANITORCH_CACHE_BUDGET"
 DEFAULT_BUDGET = "50GB"
 UNITS = {"": 1e9, "m": 1e6, "g": 1e9, "t": 1e12, "mi": 2**20, "gi": 2**30, "ti": 2**40}

@@ -3,8 +3,8 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from canitorch.common.processes import Cancellation, child_process
@@ -14,10 +14,16 @@ from canitorch.envs.recipe import Recipe, digest
 
 INTERPRETER_SIZE = 0.25e9
 EXTRAS_SIZE = 0.3e9
+ConfinedBuilds = Callable[
+    [], AbstractContextManager[dict[str, str]]
+]  # gives the builder's variables
 
 
 class Environments:
-    def __init__(self, cache: Cache, cancellation: Cancellation) -> None:
+    def __init__(
+        self, cache: Cache, cancellation: Cancellation, confined_builds: ConfinedBuilds
+    ) -> None:
+        self._confined_builds = confined_builds
         self.cache = cache
         self._cancellation = cancellation
 
@@ -70,12 +76,16 @@ class Environments:
     def _run_builder(self, prefix: Path, arguments: Sequence[str], recipe: Recipe) -> None:
         command = [sys.executable, "-m", "canitorch.envs.builder", f"--prefix={prefix}"]
         command += [f"--downloads={self.cache.downloads}", *arguments]
-        with child_process(command, os.environ, subprocess.STDOUT, self._cancellation) as builder:
+        with (
+            self._confined_builds() as variables,
+            child_process(
+                command, os.environ | variables, subprocess.STDOUT, self._cancellation
+            ) as builder,
+        ):
             assert builder.stdout
             output = follow(f"torch {recipe.torch}", lines_of(builder.stdout), self._cancellation)
-            builder.wait()
-        if builder.returncode:
-            raise build_failure(recipe, builder.returncode, output)
+            if builder.wait():
+                raise build_failure(recipe, builder.returncode, output)
 
 
 def _extras_name(recipe: Recipe, extras: Sequence[str]) -> str:

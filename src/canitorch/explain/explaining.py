@@ -14,6 +14,7 @@ from canitorch.trial.findings import Boundary, Findings
 from canitorch.trial.running import ScriptRunner
 
 MOST_BOUNDARIES = 4
+ELSEWHERE = "The difference lies in how values are printed, or in something that is not traced."
 
 
 @dataclass(frozen=True)
@@ -127,11 +128,13 @@ def _remarks(traced: Traced, has_causes: bool, places: Places) -> list[str]:
     if unexplained := found["unexplained"]:
         place = places.of_site(unexplained["site"])
         remarks.append(f"The inputs of {place} differ, through something that is not traced.")
-    elif not has_causes and not stopped and found["is_whole"]:
+    elif not has_causes and traced.unused:
         remarks.append(
-            f"All {counted(found['compared'], 'traced call')} agree. The difference lies in how "
-            "values are printed, or in something that is not traced."
+            f"{counted(traced.unused, 'call')} gave another result that the output does not "
+            f"depend on. {ELSEWHERE}"
         )
+    elif not has_causes and not stopped and found["is_whole"]:
+        remarks.append(f"All {counted(found['compared'], 'traced call')} agree. {ELSEWHERE}")
     if found["not_compared"]:
         calls = counted(found["not_compared"], "call")
         remarks.append(f"{calls} differed after getting other inputs, and may hide further causes.")

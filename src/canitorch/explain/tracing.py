@@ -21,6 +21,7 @@ Alike = Callable[[Behaviour, Behaviour], bool]
 class Traced:
     found: Json  # see probe/tracing/causes.py
     is_complete: bool  # with what was found put right, the second side prints the first's output
+    unused: int = 0  # calls that differ, and were seen not to change the output
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,36 @@ class Tracing:
             if is_complete or wanted.issuperset(found["wanted"]):
                 break
             wanted.update(found["wanted"])
-        return Traced(found, is_complete)
+        causes = found["causes"]
+        if not is_complete or len(causes) > 1:  # or else it is proved already
+            causes = self._that_matter(causes, record)
+        is_open = not (is_complete or causes or found["unexplained"] or found["stopped"])
+        dormant = self._that_matter(found["dormant"], record) if is_open else []
+        unused = len(found["causes"]) - len(causes)
+        return Traced(found | {"causes": causes, "dormant": dormant}, is_complete, unused)
+
+    def _that_matter(self, causes: list[Json], record: bytes) -> list[Json]:
+        """Without the calls that differ, and that the output does not depend on."""
+        if not causes:
+            return causes
+        kept = [each for each in causes if not self._changes_nothing(each, record)]
+        if len(kept) == len(causes) or len(causes) == 1:
+            return kept
+        # Two may show only together.
+        with_all = self._mending(causes, record)[0]
+        with_kept = self._mending(kept, record)[0] if kept else self.after
+        return kept if self.alike(with_all, with_kept) else causes
+
+    def _changes_nothing(self, cause: Json, record: bytes) -> bool:
+        if cause["kind"] == "gradient":  # those are put right only all together
+            return False
+        behaviour, found = self._mending([cause], record)
+        return bool(found["mended"]) and self.alike(self.after, behaviour)
+
+    def _mending(self, causes: list[Json], record: bytes) -> tuple[Behaviour, Json]:
+        sites = [each[name] for each in causes for name in ("site", "shows_at") if each.get(name)]
+        only = [each.partition(" ")[0] for each in sites]
+        return self._run(self.after, {"steers": False, "only": only}, record)
 
     def _record(self, wanted: Collection[str]) -> bytes:
         settings = {"wanted": sorted(wanted), "most_calls": MOST_CALLS}
@@ -67,7 +97,7 @@ class Tracing:
     def _run(self, side: Behaviour, settings: Json, record: bytes = b"") -> tuple[Behaviour, Any]:
         runner = replace(self.runner, timeout=self.runner.timeout * SLOWDOWN)
         plain = runner.job([side.cell])
-        parameters = {**plain.parameters, "tracing": settings}
+        parameters = {**plain.parameters, "tracing": settings, "may_fork": False}
         files = {**plain.files, **({RECORD: record} if record else {})}
         job = replace(plain, kind="tracing.job", parameters=parameters, files=files)
         (outcome,) = run_job(runner.scheduler, [side.cell], job)
@@ -77,7 +107,7 @@ class Tracing:
         if event["event"] == "unmeasured":
             raise CouldNotRun(f"traced on {side.torch}, it did not run: {event['reason']}")
         behaviour = observed(side.cell, event, outcome.facts)
-        if "trace" not in event:
+        if not {"trace", "record"} & event.keys():
             why = behaviour.told or "it never imports torch, or ends the process itself"
             raise CouldNotRun(f"it left no trace on {side.torch}: {why}")
-        return behaviour, event["trace"]
+        return behaviour, event.get("trace") or event["record"]

@@ -3,13 +3,15 @@
 import argparse
 import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
-from contextlib import suppress
-from typing import List
+from contextlib import contextmanager, suppress
+from typing import Iterator, List
 
 from .events import Json
 from .facts import cell_variables
@@ -30,10 +32,13 @@ def main(archive: str) -> None:
     if not os.access(os.path.dirname(os.path.abspath(arguments.out)), os.W_OK):
         parser.error("cannot write {}. Name another with --out.".format(arguments.out))
 
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
+            signal.signal(ending, signal.default_int_handler)
     runs: List[Json] = []
     status = 0
     try:
-        with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(archive) as bundle:
+        with _passing_folder() as folder, zipfile.ZipFile(archive) as bundle:
             bundle.extractall(folder)
             for job in json.loads(bundle.read("jobs.json").decode()):
                 has_gpu = any("gpu" in run["facts"] for run in runs)
@@ -53,11 +58,31 @@ def main(archive: str) -> None:
     sys.exit(status)
 
 
+@contextmanager
+def _passing_folder() -> Iterator[str]:
+    """Another process removes it, so that it goes even when this one is killed."""
+    folder, (until_closed, held) = tempfile.mkdtemp(), os.pipe()
+    remover = os.fork()
+    if not remover:
+        os.setsid()
+        os.close(held)
+        os.read(until_closed, 1)
+        for _ in range(50):  # a probe may still be writing
+            shutil.rmtree(folder, ignore_errors=True)
+            time.sleep(0.1 if os.path.exists(folder) else 0)
+        os._exit(0)
+    try:
+        yield folder
+    finally:
+        os.close(held)
+        os.waitpid(remover, 0)
+
+
 def _run(job: Json, folder: str, runs: List[Json], by_name: bool) -> int:
     """Adds to `runs` whatever was observed, and gives an exit status."""
     label = "{kind} on {device}".format(**job) + " without a GPU" * job["without_gpu"]
     print("Running", label, file=sys.stderr)
-    variables = dict(os.environ, TMPDIR=folder, **cell_variables(job["device"]))
+    variables = cell_variables(job["device"], dict(os.environ, TMPDIR=folder, LC_ALL="C.UTF-8"))
     command = [sys.executable, os.path.join(folder, job["folder"])]
     probe = subprocess.run(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     events = []

@@ -5,39 +5,51 @@ import os
 import platform
 import re
 import sys
-from typing import Optional
+from typing import Dict, Mapping, Optional
 
 from .events import Json
 
 THREADS = 2  # some bugs show only with several
+RELEASE = re.compile(r"(?<![\w.])[012]\.\d\d?\.\d(?![\w.])")
+THREAD_COUNTS = ("MKL_NUM_THREADS", "OMP_NUM_THREADS")  # torch obeys the first that is set
+THREAD_SETTINGS = ("OMP_", "GOMP_", "KMP_", "MKL_", "OPENBLAS_", "BLIS_", "NUMEXPR_", "NUMBA_NUM_")
 
 
-def cell_variables(device: str) -> Json:
-    """What whoever starts a probe must add to its environment."""
-    variables = {
+def cell_variables(device: str, given: Mapping[str, str]) -> Dict[str, str]:
+    """The variables that a probe starts with: those `given`, and what they leave open."""
+    defaults = {
         "LC_ALL": "C.UTF-8",
-        "MKL_NUM_THREADS": str(THREADS),
-        "OMP_NUM_THREADS": str(THREADS),
         "OMP_WAIT_POLICY": "PASSIVE",  # spinning threads starve the cells beside this one
         "OPENBLAS_NUM_THREADS": "1",  # NumPy would start its pool before the fork
         "PYTHONHASHSEED": "0",
     }
-    if device == "cpu":
-        variables["CUDA_VISIBLE_DEVICES"] = ""
-    return variables
+    if not any(map(given.get, THREAD_COUNTS)):
+        given = dict(given, **dict.fromkeys(THREAD_COUNTS, str(THREADS)))
+    return {**defaults, **given, **({"CUDA_VISIBLE_DEVICES": ""} if device == "cpu" else {})}
 
 
 def cell_facts() -> Json:
     build = _version_of("torch")
     if build is None:
         raise ImportError("No module named 'torch'")
+    counts = [os.environ.get(each, "").partition(",")[0] for each in THREAD_COUNTS]
     return {
         "build": build,
         "python": platform.python_version(),
         "numpy": _version_of("numpy"),
         "cpu": _cpu_model(),
-        "threads": THREADS,
+        "threads": int(next(filter(str.isdigit, counts), THREADS)),
     }
+
+
+def version_labels(script: str) -> Json:
+    """What else a script may print to say where it runs. CUDA's looks like any other number."""
+    labels = {"python_build": sys.version, "literals": RELEASE.findall(script)[:20]}
+    source = _read(os.path.join(_folder_of("torch") or "", "version.py"))
+    for name in ("git_version", "cuda") if "version.cuda" in script else ("git_version",):
+        found = re.search("^" + name + r"""\b.*= *['"]([\w.]{3,})""", source, re.MULTILINE)
+        labels.update({name: found.group(1)} if found else {})
+    return labels
 
 
 def installed_version(package: str) -> Optional[str]:
@@ -50,11 +62,15 @@ def installed_version(package: str) -> Optional[str]:
     return None
 
 
-def _version_of(package: str) -> Optional[str]:
+def _folder_of(package: str) -> Optional[str]:
     spec = importlib.util.find_spec(package)
-    if spec is None or not spec.origin:
+    return os.path.dirname(spec.origin) if spec and spec.origin else None
+
+
+def _version_of(package: str) -> Optional[str]:
+    folder = _folder_of(package)
+    if folder is None:
         return None
-    folder = os.path.dirname(spec.origin)
     for name in ("version.py", "_version.py"):
         found = re.search(
             r"""^\s*(?:__version__|version|"version")\s*[=:]\s*['"]([^'"]+)""",

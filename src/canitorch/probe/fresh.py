@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 from contextlib import contextmanager
-from typing import Dict, Iterator, List, Optional
+from typing import Any, Dict, Iterator, List, Optional
 
 from .isolation import Ending, Report, run_isolated
 from .messages import normalise
@@ -34,7 +34,7 @@ def python_path(*first: str) -> str:
 
 
 def run_python(
-    arguments: List[str], folder: str, variables: Dict[str, str], time_limit: float
+    arguments: List[str], folder: str, variables: Dict[str, str], time_limit: float, **options: Any
 ) -> Ending:
     def become_python(_: Report) -> None:
         os.makedirs(folder, exist_ok=True)
@@ -43,7 +43,7 @@ def run_python(
         environment = dict(os.environ, PYTHONUNBUFFERED="1", **variables)
         os.execve(sys.executable, [sys.executable, *arguments], environment)
 
-    return run_isolated(become_python, time_limit)
+    return run_isolated(become_python, time_limit, **options)
 
 
 def why_torch_does_not_load() -> Optional[str]:

@@ -12,7 +12,8 @@ TIME_LIMIT = 60
 
 def probe_gpu() -> Json:
     """The GPU's name and architecture, or the `reason` why nothing can be measured on it."""
-    ending = run_isolated(_use_gpu, TIME_LIMIT)
+    # The driver's first use may have to load a kernel module, which no confined process can.
+    ending = run_isolated(_use_gpu, TIME_LIMIT, is_confined=False)
     if ending.reports and "gpu" not in ending.reports[0]:
         return {"reason": classify_failure(ending.reports[0]["failure"])}
     if len(ending.reports) == 2:

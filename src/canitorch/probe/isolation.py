@@ -1,10 +1,9 @@
-"""Runs a function in a forked child, with a time limit, and leaves no process behind."""
+"""Runs a function in a forked child, confined and within limits, and leaves nothing behind."""
 
 import ctypes
 import gc
 import json
 import os
-import re
 import resource
 import select
 import shutil
@@ -16,6 +15,9 @@ import traceback
 from contextlib import suppress
 from typing import Any, Callable, Dict, List, NamedTuple, Optional, Set
 
+from .confinement import memory
+from .confinement.guard import Guard
+from .confinement.policy import policy, refused_read
 from .events import close_channel
 
 Report = Callable[[Any], None]
@@ -23,10 +25,12 @@ Report = Callable[[Any], None]
 KEPT_OUTPUT = 32 * 1024  # bytes from each end of each stream
 OUTPUT_LIMIT = 64 * 1024 * 1024  # past this, the child is ended
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
+TICK = 0.05  # seconds between looks at the child's memory
 SLIM_ABORT = "a GPU library was called in a slim environment"
 prctl: Callable[[int, int], Any] = getattr(ctypes.CDLL(None), "prctl", lambda *_: None)
 
 spared: Set[int] = set()  # children that are meant to outlive a run
+_guards: List[Guard] = []  # at work now
 
 
 class Ending(NamedTuple):
@@ -38,6 +42,8 @@ class Ending(NamedTuple):
     stdout: str
     stderr: str
     no_verdict: Optional[str]  # set when the set-up, and not the code, ended the child
+    shares: bool = False  # it used a path or a port that another run could meet
+    unread: Dict[str, str] = {}  # noqa: RUF012  (hidden files, with the name that hides each)
 
 
 class _Stream:
@@ -74,64 +80,152 @@ def adopt_orphans() -> None:
 def end_with_descendants(*_: Any) -> None:
     spared.clear()
     kill_descendants()
+    for guard in _guards:
+        guard.tidy_up()
     os._exit(128 + signal.SIGTERM)
 
 
-def run_isolated(function: Callable[[Report], None], time_limit: float) -> Ending:
-    """The child runs in an empty folder. Each value that it reports restarts its clock."""
+def run_isolated(
+    function: Callable[[Report], None],
+    time_limit: float,
+    is_confined: bool = True,
+    with_shared_files: Callable[[Set[str]], None] = lambda _: None,
+) -> Ending:
+    """The child runs in an empty folder. Each value that it reports restarts its clock.
+
+    `with_shared_files` gets what it wrote outside its own folders, before any of that is removed.
+    """
     folder = tempfile.mkdtemp()
+    # A child that isolates one of its own still has its parent's guard.
+    guard = Guard(policy) if is_confined and policy.get("confined") and not _guards else None
+    _guards.extend(filter(None, [guard]))
     pipes = [os.pipe() for _ in range(3)]
-    memory_kills = _memory_kills()
+    memory_kills = memory.kills()
     sys.stdout.flush()
     sys.stderr.flush()
     if hasattr(gc, "freeze"):
         gc.freeze()  # a collection in the child would copy all of torch's pages
     pid = os.fork()
     if pid == 0:
-        _be_child(function, folder, *(write for _, write in pipes))
-    reports, stdout, stderr = _Stream(sys.maxsize), _Stream(KEPT_OUTPUT), _Stream(KEPT_OUTPUT)
-    streams = {read: stream for (read, _), stream in zip(pipes, (reports, stdout, stderr))}
+        _be_child(function, folder, guard, *(write for _, write in pipes))
     for _, write in pipes:
         os.close(write)
-
-    status, flooded, deadline = None, False, time.monotonic() + time_limit
-    while status is None and not flooded and time.monotonic() < deadline:
-        reported = reports.size
-        _read_some(streams, 0.05 if streams else 0.001)
-        if reports.size > reported:
-            deadline = time.monotonic() + time_limit
-        flooded = stdout.size + stderr.size > OUTPUT_LIMIT
-        ended, raw_status = os.waitpid(pid, os.WNOHANG)
-        status = raw_status if ended else None
-    with suppress(OSError):
-        os.killpg(pid, signal.SIGKILL)
-    kill_descendants()
-    while _read_some(streams, 0):
-        pass
-    for descriptor in streams:
-        os.close(descriptor)
+    if guard:
+        guard.attach()
+    child = _Child(pid, [read for read, _ in pipes], guard)
+    child.follow(time_limit)
+    child.end()
+    if guard:
+        with_shared_files(guard.shared_files)
+        _guards.remove(guard)
+        guard.close()
     shutil.rmtree(folder, ignore_errors=True)
 
-    killer = _signal_name(status)
-    no_verdict = None
-    if killer == "SIGKILL" and _memory_kills() > memory_kills:
-        no_verdict = "killed for lack of memory"
-    elif killer and SLIM_ABORT in stderr.text():
-        no_verdict = "it calls a GPU library, which slim environments lack: use --stock"
-    return Ending(
-        reports=[json.loads(line) for line in reports.text().split("\n")[:-1]],
-        exit_code=None if status is None or killer else os.WEXITSTATUS(status),
-        signal=killer,
-        timed_out=status is None and not flooded,
-        flooded=flooded,
-        stdout=stdout.text(),
-        stderr=stderr.text(),
-        no_verdict=no_verdict,
-    )
+    ending = child.ending()
+    if ending.signal == "SIGKILL" and memory.kills() > memory_kills:
+        return ending._replace(no_verdict="killed for lack of memory")
+    return ending
+
+
+class _Child:
+    def __init__(self, pid: int, pipes: List[int], guard: Optional[Guard]) -> None:
+        self._pid, self._guard = pid, guard
+        self._reports = _Stream(sys.maxsize)
+        self._stdout, self._stderr = _Stream(KEPT_OUTPUT), _Stream(KEPT_OUTPUT)
+        self._open = dict(zip(pipes, (self._reports, self._stdout, self._stderr)))
+        self._poll = select.poll()
+        for descriptor in [
+            *pipes,
+            *([guard.listener.descriptor] if guard and guard.listener else []),
+        ]:
+            self._poll.register(descriptor, select.POLLIN)
+        self._status: Optional[int] = None
+        self._flooded = False
+        self._stopped_for = guard.refusal if guard else None
+
+    def follow(self, time_limit: float) -> None:
+        reported_at = looked_at = time.monotonic()
+        while self._status is None and not self._flooded and not self._stopped_for:
+            reported, waited = self._reports.size, self._waited()
+            self._serve(TICK if self._open else 0.001)
+            now = time.monotonic()
+            reported_at = (
+                now if self._reports.size > reported else reported_at + self._waited() - waited
+            )
+            ended, status = os.waitpid(self._pid, os.WNOHANG)
+            self._status = status if ended else None
+            self._flooded = self._stdout.size + self._stderr.size > OUTPUT_LIMIT
+            if now > reported_at + time_limit:
+                return
+            if policy.get("memory") and now > looked_at + TICK and not self._stopped_for:
+                self._stopped_for = memory.why_too_much(set(_children()) - spared, policy["memory"])
+                looked_at = time.monotonic()
+
+    def _waited(self) -> float:
+        return self._guard.waited if self._guard else 0
+
+    def _serve(self, timeout: float) -> bool:
+        ready = self._poll.poll(1000 * timeout)
+        for descriptor, events in ready:
+            if descriptor in self._open:
+                self._read(descriptor)
+            elif self._guard and events & select.POLLIN and not self._stopped_for:
+                self._guard.answer_one()
+                self._stopped_for = self._guard.refusal
+            else:
+                self._poll.unregister(descriptor)
+        return bool(ready)
+
+    def _read(self, descriptor: int) -> None:
+        data = os.read(descriptor, 1 << 16)
+        if data:
+            self._open[descriptor].add(data)
+        else:
+            self._poll.unregister(descriptor)
+            os.close(descriptor)
+            del self._open[descriptor]
+
+    def end(self) -> None:
+        with suppress(OSError):
+            os.killpg(self._pid, signal.SIGKILL)
+        kill_descendants()
+        while self._serve(0):
+            pass
+        for descriptor in self._open:
+            os.close(descriptor)
+
+    def ending(self) -> Ending:
+        status, killer = self._status, _signal_name(self._status)
+        reports, stdout, stderr = self._reports.text(), self._stdout.text(), self._stderr.text()
+        ending = Ending(
+            reports=[json.loads(line) for line in reports.split("\n")[:-1]],
+            exit_code=None if status is None or killer else os.WEXITSTATUS(status),
+            signal=killer,
+            timed_out=status is None and not self._flooded and not self._stopped_for,
+            flooded=self._flooded,
+            stdout=stdout,
+            stderr=stderr,
+            no_verdict=self._stopped_for,
+            shares=bool(self._guard and self._guard.shares),
+            unread=self._guard.unread if self._guard else {},
+        )
+        if killer and SLIM_ABORT in stderr:
+            reason = "it calls a GPU library, which slim environments lack: use --stock"
+            return ending._replace(no_verdict=reason)
+        if ending.unread and not ending.no_verdict:
+            return ending._replace(
+                no_verdict=refused_read(ending.unread, reports + stdout + stderr)
+            )
+        return ending
 
 
 def _be_child(
-    function: Callable[[Report], None], folder: str, reports: int, stdout: int, stderr: int
+    function: Callable[[Report], None],
+    folder: str,
+    guard: Optional[Guard],
+    reports: int,
+    stdout: int,
+    stderr: int,
 ) -> None:
     status = 1
     try:
@@ -142,6 +236,8 @@ def _be_child(
         os.dup2(stdout, 1)
         os.dup2(stderr, 2)
         os.chdir(folder)
+        if guard:
+            guard.confine()
         gc.enable()
         channel, own_pid = os.fdopen(reports, "w"), os.getpid()
 
@@ -159,18 +255,6 @@ def _be_child(
             sys.stdout.flush()
             sys.stderr.flush()
         os._exit(status)
-
-
-def _read_some(streams: Dict[int, _Stream], timeout: float) -> bool:
-    readable = select.select(list(streams), [], [], timeout)[0]
-    for descriptor in readable:
-        data = os.read(descriptor, 1 << 16)
-        if data:
-            streams[descriptor].add(data)
-        else:
-            os.close(descriptor)
-            del streams[descriptor]
-    return bool(readable)
 
 
 def kill_descendants() -> None:
@@ -202,10 +286,3 @@ def _signal_name(status: Optional[int]) -> Optional[str]:
         return None
     names = {int(each): each.name for each in signal.Signals}
     return names.get(os.WTERMSIG(status), "SIGRT")
-
-
-def _memory_kills() -> int:
-    with suppress(OSError), open("/proc/vmstat") as file:
-        found = re.search(r"^oom_kill (\d+)", file.read(), re.MULTILINE)
-        return int(found.group(1)) if found else 0
-    return 0

@@ -9,6 +9,7 @@ import tempfile
 import traceback
 
 from . import events, isolation
+from .confinement.policy import policy
 from .facts import cell_facts
 from .gpu import probe_gpu
 
@@ -31,6 +32,7 @@ def _run(folder: str) -> None:
     isolation.become_supervisor()
     with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
         job = json.load(file)
+    policy.update(job["policy"])
     job["files"] = os.path.join(folder, "files")
     os.chdir(tempfile.gettempdir())
 

@@ -15,8 +15,10 @@ import pytest
 from _pytest.runner import CallInfo
 
 from . import observing
+from .confinement.policy import refusal_behind
 from .events import Json
 from .messages import normalise
+from .user_errors import described
 
 WARM_UP = "def test_warm_up():\n    assert [1] == [2]\n"
 
@@ -89,6 +91,9 @@ def _failure(error: BaseException, file: str) -> Json:
         return {"no_verdict": "syntax too new for Python {}.{}".format(*sys.version_info)}
     if type(error).__name__ == "FixtureLookupError":
         return {"no_verdict": "it asks for a fixture that pytest does not have"}
+    refusal = refusal_behind(described(error))
+    if refusal:
+        return {"no_verdict": refusal}
     package = observing.missing_package(error, file)
     if package:
         return {"no_verdict": "needs the package " + package}

@@ -7,8 +7,10 @@ import sysconfig
 from importlib.machinery import PathFinder
 from typing import Optional, Sequence
 
+from .confinement.policy import refusal_behind
 from .events import Json
 from .packages import missing_modules
+from .removed_from_python import removal_behind
 
 NEEDS_CUDA = "needs CUDA: use --device cuda"
 NEEDS_MODULES = "needs the modules: "  # the host knows which of them are packages
@@ -38,7 +40,7 @@ NEWER_METHOD = re.compile(
     r" '(?:is_relative_to|with_stem|readlink|hardlink_to|walk|is_mount|full_match)'"
     r"|'Counter' object has no attribute 'total'"
     r"|type object '(?:date|datetime)' has no attribute 'from(?:isoformat|isocalendar)'"
-    r"|'\w+' object has no attribute '(?:assertEquals|assertRaisesRegexp|assertNoLogs|isAlive)'"
+    r"|'\w+' object has no attribute '(?:assertNoLogs|enterContext)'"
     r"|unsupported operand type\(s\) for \|=?: '\w*[dD]ict' and '\w*[dD]ict'"
     r"|'dict\w*' object is not reversible"
     r"|(?:zip|sum)\(\) (?:takes no|does not take) keyword arguments"
@@ -56,6 +58,8 @@ OTHER_PYTHON = ": pick another with --python-version"
 def set_up_fault(error: Json, device: str, root: str, folders: Sequence[str]) -> Optional[str]:
     """`error` is as user_errors.py describes it. The user's modules are found in `folders`."""
     kind, message = error["exception"], error["message"]
+    if refusal_behind(error) or removal_behind(error):
+        return refusal_behind(error)
     asserts_cuda = kind == "AssertionError" and ASKS_FOR_CUDA.match(error["statement"])
     if device == "cpu" and (NO_CUDA.search(message) or asserts_cuda):
         return NEEDS_CUDA

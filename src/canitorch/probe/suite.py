@@ -11,6 +11,7 @@ from _pytest.config import ConftestImportFailure
 from _pytest.reports import CollectReport
 
 from . import observing
+from .confinement.policy import refused_read
 from .events import Json, emit
 from .fresh import python_path, why_torch_does_not_load, writable_copy
 from .isolation import Ending, Report, run_isolated
@@ -52,7 +53,9 @@ def run_to_the_end(
         busy = None
         for each in ending.reports:
             busy = each.get("busy")
-            results.update(each.get("results", {}))
+            for name, result in each.get("results", {}).items():
+                refusal = refused_read(ending.unread, result.get("message", ""))
+                results[name] = {"no_verdict": refusal} if refusal else result
         if not busy:
             return _why_unfinished(ending, results)
         died = {"no_verdict": ending.no_verdict} if ending.no_verdict else None
@@ -62,6 +65,8 @@ def run_to_the_end(
 
 def _why_unfinished(ending: Ending, results: Dict[str, Json]) -> Optional[str]:
     status = ending.reports[-1].get("exit") if ending.reports else None
+    if status is None and ending.no_verdict:
+        return ending.no_verdict
     failed_conftest = any(name.endswith("conftest.py") for name in results)
     if results and (status in (0, 1, 5) or failed_conftest):
         return None

@@ -14,6 +14,8 @@ PASSED_ON = re.compile(
     + re.escape(TRACEBACK)
 )
 UNSEEN = re.compile(r"^(?:Exception in (thread) .*|Process .*):\n(?=Traceback |Process )", re.M)
+# What Python prints of a failure in a finaliser, and the traceback that a warning quotes.
+IGNORED = re.compile(r"(?:^Exception ignored .*|Warning: .*)\n?\Z", re.M)
 FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.M)
 RAISED = re.compile(r"^(?!Process )(?:[\w<>]+\.)*([A-Za-z_]\w*)(?:: |$)", re.M)
 DETAILS = {
@@ -64,6 +66,16 @@ def printed_by_threads_and_children(stderr: str) -> List[Json]:
             place = "a thread" if thread else "a child process"
             # Whatever else was printed afterwards follows the message.
             errors.append(dict(error, message=error["message"].partition("\n")[0], place=place))
+    return errors
+
+
+def printed_on_purpose(text: str) -> List[Json]:
+    """The tracebacks in some output. Of a chain, the last comes first, as it is what was caught."""
+    errors = []
+    for before, after in reversed(list(zip(text.split(TRACEBACK), text.split(TRACEBACK)[1:]))):
+        error = from_traceback(TRACEBACK + after)
+        if error and not IGNORED.search(before):
+            errors.append(dict(error, message=error["message"].partition("\n")[0]))
     return errors
 
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from canitorch.common.errors import BadInput, CouldNotRun
@@ -112,5 +113,10 @@ def _write(folder: Path, files: Iterable[File], stamp: str) -> None:
 
 
 def _remove(*folders: Path) -> None:
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+    """The manifest goes last, so that a folder that was half removed is still known for ours."""
+    for folder in filter(Path.exists, folders):
+        with suppress(OSError):
+            for each in set(folder.iterdir()) - {folder / MANIFEST}:
+                shutil.rmtree(each) if each.is_dir() and not each.is_symlink() else each.unlink()
+            (folder / MANIFEST).unlink(missing_ok=True)
+            folder.rmdir()

@@ -8,7 +8,7 @@ from canitorch.backends.protocol import Job, Offer
 from canitorch.catalog.model import Case, Check
 from canitorch.catalog.reading import select_cases
 from canitorch.common.errors import BadInput, ExitCode
-from canitorch.common.project import Project
+from canitorch.common.project import SHIPPED, Project
 from canitorch.matrix.model import WITHOUT_GPU, Cell, Device
 from canitorch.probe.observing import NEEDS_PROGRAM
 from canitorch.results.bundle_results import observed_checks
@@ -43,6 +43,8 @@ class CaseRun:
 
     def run(self, request: CellRequest) -> Summary:
         """`table` then holds what was found."""
+        ships = all(case.path.is_relative_to(SHIPPED / "cases") for case in self.cases)
+        request = request.for_own_code() if ships else request
         self.summary = measure(self, request, self.table.matrix)
         if self.summary.changed:
             self.table = Table(self.table.matrix, self.table.cases, self._store.read())

@@ -38,7 +38,8 @@ class Assignment:
         _running[cancellation] = self.client
         try:
             backend = open_backend(self.settings, cancellation)
-            machine = MachineScheduler(backend, 1, Progress(), cancellation)
+            secrets = self.settings.confinement.secrets
+            machine = MachineScheduler(backend, 1, Progress(), cancellation, secrets)
             return machine.execute(self.task, backend.offer(cell))
         except CanitorchError as error:
             return Outcome(cell, problem=_as_problem(error))

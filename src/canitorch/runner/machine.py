@@ -6,14 +6,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 
-from canitorch.backends.protocol import Backend, Offer
+from canitorch.backends.protocol import Backend, Event, Offer
 from canitorch.common.errors import CouldNotRun, DamagedEnvironment
 from canitorch.common.processes import Cancellation
+from canitorch.common.secrets import Secrets
 from canitorch.matrix.model import Cell
 from canitorch.runner.tasks import Outcome, Progress, Task, with_offers
 
 MAX_DEFAULT_JOBS = 8
 PARALLEL_BUILDS = 4  # mostly waiting for the network
+PASSED_ON = ("event", "written", "record")  # never shown: the last two only go to another cell
 
 
 def default_jobs() -> int:
@@ -23,8 +25,14 @@ def default_jobs() -> int:
 
 class MachineScheduler:
     def __init__(
-        self, backend: Backend, jobs: int, progress: Progress, cancellation: Cancellation
+        self,
+        backend: Backend,
+        jobs: int,
+        progress: Progress,
+        cancellation: Cancellation,
+        secrets: Secrets,
     ) -> None:
+        self._secrets = secrets
         self._backend = backend
         self._jobs = jobs
         self._progress = progress
@@ -63,6 +71,13 @@ class MachineScheduler:
             self._backend.discard(task.cell)
         return outcome
 
+    def _masked(self, event: Event) -> Event:
+        """Every event passes here, so nothing later can print or store a secret."""
+        return {
+            name: each if name in PASSED_ON else self._secrets.masked_throughout(each)
+            for name, each in event.items()
+        }
+
     def _attempt(self, task: Task, offer: Offer, building: bool) -> Outcome:
         outcome = Outcome(task.cell, offer)
         try:
@@ -81,9 +96,9 @@ class MachineScheduler:
                         if event["event"] == "ready":
                             outcome.facts = event["facts"]
                         else:
-                            outcome.events.append(event)
+                            outcome.events.append(self._masked(event))
         except CouldNotRun as problem:
-            outcome.problem = problem
+            outcome.problem = type(problem)(self._secrets.masked(problem.cause), problem.next_step)
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
             outcome.problem = CouldNotRun(f"environment broken: {error.strerror or error}{place}")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from canitorch.backends.choice import kept_warm, open_backend
 from canitorch.backends.existing import ExistingBackend
@@ -36,6 +37,23 @@ class CellRequest:
     without_gpu: bool = False
     warm: bool = False
 
+    @property
+    def is_serial(self) -> bool:
+        """Cells that may change the user's files would meet there."""
+        confinement = self.settings.confinement
+        is_open = confinement.mode == "off" or bool(confinement.writable)
+        is_here = self.settings.backend == "local" and not self.scheduler
+        return is_here and (self.jobs == 1 or (is_open and not self.jobs))
+
+    def confined(self, **changes: Any) -> "CellRequest":
+        confinement = replace(self.settings.confinement, **changes)
+        return replace(self, settings=replace(self.settings, confinement=confinement))
+
+    def for_own_code(self) -> "CellRequest":
+        """What ships with canitorch runs on a machine that cannot confine, too."""
+        is_off = self.settings.confinement.mode == "off"
+        return self if is_off else self.confined(mode="where possible")
+
     def narrowed(self, selection: Selection) -> Selection:
         return share_of(without_gpu(selection) if self.without_gpu else selection, self.shard)
 
@@ -63,8 +81,9 @@ def scheduled_cells(
         if isinstance(backend, ExistingBackend):
             selection = request.narrowed(_existing_cells(backend, matrix, torch, device))
         backend = kept_warm(backend, cancellation) if request.warm else backend
-        jobs = request.jobs or default_jobs()
-        yield selection, MachineScheduler(backend, jobs, progress, cancellation)
+        jobs = 1 if request.is_serial else request.jobs or default_jobs()
+        secrets = settings.confinement.secrets
+        yield selection, MachineScheduler(backend, jobs, progress, cancellation, secrets)
 
 
 def _refuse_conflicts(request: CellRequest) -> None:
@@ -72,6 +91,8 @@ def _refuse_conflicts(request: CellRequest) -> None:
         raise BadInput("--without-gpu runs CUDA builds", "Give --device cuda, or leave it out.")
     if request.warm and request.scheduler:
         raise BadInput("warm cells live on this machine, and not on a cluster", "Choose one.")
+    if request.settings.backend == "docker" and request.settings.confinement.writable:
+        raise BadInput("a container sees none of your folders", "Drop --allow-write.")
     conflicts = {
         "--backend docker": request.settings.backend == "docker",
         "--source pytorch": request.settings.source == "pytorch",

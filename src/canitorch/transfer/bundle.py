@@ -42,7 +42,9 @@ def _application(jobs: Sequence[tuple[Device, Job]]) -> bytes:
         is_null = "without_gpu" in job.parameters
         folder = f"jobs/{kind}-{WITHOUT_GPU if is_null else device}"
         listing.append({"kind": kind, "device": device, "folder": folder, "without_gpu": is_null})
-        files |= {f"{folder}/{name}": content for name, content in job_files(job, device).items()}
+        files |= {
+            f"{folder}/{name}": content for name, content in job_files(job, device, {}).items()
+        }
     files["jobs.json"] = json.dumps(listing).encode()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -13,6 +13,7 @@ from canitorch.trial.wording import (
     minimum_headline,
     title_of,
 )
+from canitorch.trial.written_files import not_compared
 
 
 def findings_document(findings: Findings) -> Json:
@@ -25,6 +26,7 @@ def findings_document(findings: Findings) -> Json:
         "deterministic": findings.deterministic,
         "unmeasured": findings.unmeasured,
         "remarks": list(findings.remarks),
+        "not_compared": not_compared(findings.behaviours),
         "packages": {
             each.torch: dict(each.packages) for each in findings.behaviours if each.packages
         },
@@ -99,6 +101,7 @@ def _group(group: Group) -> Json:
         "stdout": group.shown["stdout"],
         "logged": group.shown["logged"],
         "message": group.first.message if group.first.without_gpu else group.shown["told"] or None,
+        "files": dict(group.files),
         "printed_on": group.printed_on,
         "place": group.first.place or None,
         "reason": None if group.first.ran else group.first.message,
@@ -114,8 +117,8 @@ def _change(change: Boundary) -> Json:
         "before": change.before.torch,
         "after": change.after.torch,
         "kind": change.kind,
-        "was": _behaviour(change.before),
-        "is": _behaviour(change.after),
+        "was": _behaviour(change.before) | {"files": dict(change.files[0])},
+        "is": _behaviour(change.after) | {"files": dict(change.files[1])},
         "also_changes": change.also_changes,
     }
 

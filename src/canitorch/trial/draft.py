@@ -37,15 +37,18 @@ def draft_path(project: Project, name: str, topic: str | None) -> Path:
 
 
 def draft_case(name: str, source: UserCode, findings: Findings) -> str:
-    changed = [group.first.stdout for group in findings.groups if group.silent_change]
+    oldest = next((each.stdout for each in findings.behaviours if each.worked), "")
+    outputs = [group.first.stdout for group in findings.groups if group.silent_change]
+    changed = [each for each in outputs if each != oldest]
     failed_lines = {each.line for each in findings.behaviours if each.line}
     helpers, body = wrap(source.code, parse(source.code), failed_lines)
     if changed:
-        oldest = next(each.stdout for each in findings.behaviours if each.worked)
         body += [
             f"{INDENT}# TODO: assert the right values. This is what the oldest release printed.",
             f"{INDENT}assert capsys.readouterr().out.rstrip() == {oldest!r}",
         ]
+    for name in dict.fromkeys(name for group in findings.groups for name in group.files):
+        body.append(f"{INDENT}# TODO: assert what {name!r} holds, which differs between releases.")
     signatures = [*_signatures(findings), *(f"assert {each!r}"[:MAX_SIGNATURE] for each in changed)]
     title = re.sub("[-_]+", " ", name).capitalize()
     lines = [f'"""{title}', "", "TODO: the cause, in a few plain sentences.", '"""', ""]

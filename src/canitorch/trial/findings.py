@@ -1,7 +1,7 @@
 """What a trial found: groups of releases, where they meet, and what to pin."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from canitorch.common.errors import CouldNotRun, ExitCode
@@ -15,7 +15,9 @@ from canitorch.trial.alike import same_text, without_noise
 from canitorch.trial.judge import REPEATS_AGAINST_CHANCE, Judge
 from canitorch.trial.running import Behaviour
 from canitorch.trial.varying import VARIES, shared_text
+from canitorch.trial.written_files import not_compared, telling_files
 
+MOST_NAMED = 5
 SEED = "Seed them, or use literal inputs."
 TEXTS = ("stdout", "logged", "told")
 SET_UP = {"python": "Python", "numpy": "NumPy"}
@@ -27,6 +29,7 @@ class Group:
     known: Sequence[str]
     silent_change: bool = False  # it runs, and prints something else than the oldest that runs
     tolerance: float = 0
+    files: Mapping[str, str] = field(default_factory=dict)  # what sets them apart, by name
 
     @property
     def first(self) -> Behaviour:
@@ -46,6 +49,8 @@ class Group:
 
     def _shared(self, name: str) -> str:
         texts: list[str] = [getattr(each, name) for each in self.members]
+        if name != "told" and not self.first.worked:  # it was neither compared nor seen to vary
+            return texts[0]
         plain = [without_noise(getattr(each, name), each.facts) for each in self.members]
         if name == "told":  # only its cause was compared
             plain = [each.compared.get("message", "") for each in self.members]
@@ -75,6 +80,7 @@ class Group:
 class Boundary:
     before: Behaviour
     after: Behaviour
+    files: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {})  # as a group's, of each side
 
     @property
     def kind(self) -> str:
@@ -156,14 +162,24 @@ def judged(behaviours: Sequence[Behaviour], judge: Judge, known: Sequence[str]) 
         members for members in working if any(each.cell in judge.reproduced for each in members)
     ]
     changed = proven[1:] if proven and proven[0] is working[0] else []
-    groups = [Group(members, known, members in changed, judge.tolerance) for members in sorted_out]
+
+    def files(first: Behaviour) -> dict[str, str]:
+        return telling_files(first, [members[0] for members in working], judge)
+
+    groups = [
+        Group(members, known, members in changed, judge.tolerance, files(members[0]))
+        for members in sorted_out
+    ]
     has_pin = len(working) == 1 and not judge.flaky
     return Findings(
         behaviours=behaviours,
         groups=groups,
         known=known,
         works_on=Group(working[0], known).specifier if has_pin else None,
-        changes=[Boundary(*sides) for sides in judge.boundaries(behaviours)],
+        changes=[
+            Boundary(a, b, (telling_files(a, [b], judge), telling_files(b, [a], judge)))
+            for a, b in judge.boundaries(behaviours)
+        ],
         deterministic=judge.deterministic,
         remarks=_remarks(behaviours, groups, judge),
     )
@@ -193,4 +209,9 @@ def _remarks(behaviours: Sequence[Behaviour], groups: Sequence[Group], judge: Ju
         )
     if any(each.is_cut for each in behaviours):
         remarks.append("The output is long: only its first and last 32 KB were compared.")
-    return remarks
+    if names := not_compared(behaviours):
+        shown = ", ".join(names[:MOST_NAMED]) + (", ..." if len(names) > MOST_NAMED else "")
+        remarks.append(f"Not compared, for its size or kind: what it wrote to {shown}.")
+    known = groups[0].known if groups else ()
+    on = grouped((text, each.torch) for each in behaviours for text in each.remarks)
+    return remarks + [f"On {describe(releases, known)}, {text}." for text, releases in on.items()]

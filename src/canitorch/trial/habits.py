@@ -10,18 +10,13 @@ from pathlib import PurePosixPath
 
 from canitorch.common.syntax import parsed
 
-CLOCK = re.compile(r"\b(?:time|timeit|datetime|logging|unittest|profiler|benchmark)\b")
+CLOCK = re.compile(r"\b(?:time|timeit|datetime|logging|unittest|tqdm)\b")
 ASSERTS = re.compile(r"\b(?:assert\w*|raise|exit)\b")
 # torch's own generator is watched in the cell.
 DRAWS = re.compile(r"\brandom\.\w+\(|from (?:numpy\.)?random import|\burandom\(")
 SEEDS = re.compile(r"(?<!manual_)seed\w*\(\s*[^\s)]|(?:default_rng|RandomState|Random)\(\s*[^\s)]")
 RANDOM = re.compile(r"rand|shuffle|sampl|\bnn\b|normal|uniform|bernoulli|multinomial|model", re.I)
 RESEEDS = re.compile(r"\bseed\(\)")
-WRITES = re.compile(r"""save|write|dump|mkdir|makedirs|touch|["'][wax][b+]*["']""", re.IGNORECASE)
-LISTENS = re.compile(r"MASTER_PORT|tcp://|file://|TCPStore|\.bind\(|create_server|Server\(\(")
-SHARED_PATH = re.compile(
-    r"""["'](?:/(?!dev/(?:null|std))\w[^"'\s]*|~(?:/[^"'\s]*)?)["']|\.home\(\)"""
-)
 SPAWNS = re.compile(r"""["'](?:spawn|forkserver)["']|\b(?:spawn|start_processes)\(""")
 # Importing these does something, unlike the rest of the standard library.
 ACTIVE_MODULES = {"this", "antigravity", "site", "readline"}
@@ -33,7 +28,6 @@ class Habits:
     asserts: bool = False
     draws_unseeded: bool = False
     only_loads: bool = False  # a DataLoader draws a seed, even where nothing uses it
-    shares: bool = False  # a path or a port, with every other run on the machine
     needs_fresh: str = ""  # why a fork that has torch loaded would not do
 
 
@@ -47,7 +41,6 @@ def habits_of(path: str, files: Mapping[str, bytes]) -> Habits:
             RESEEDS.search(script) or (DRAWS.search(script) and not SEEDS.search(code))
         ),
         only_loads="DataLoader" in script and not RANDOM.search(code),
-        shares=bool(LISTENS.search(code) or (SHARED_PATH.search(code) and WRITES.search(code))),
         needs_fresh="it spawns interpreters"
         if SPAWNS.search(script)
         else _before_torch(path, files),

@@ -1,14 +1,13 @@
 """Sorts behaviours into those that are alike, repeating a script before it trusts a difference."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from canitorch.matrix.model import Cell
 from canitorch.results.status import Status
-from canitorch.trial.alike import TIMES
 from canitorch.trial.habits import Habits
 from canitorch.trial.running import Behaviour
 from canitorch.trial.varying import Varying
@@ -17,7 +16,7 @@ Run = Callable[[Sequence[Cell]], list[Behaviour]]
 
 REPEATS_AGAINST_CHANCE = 5  # on each side, which a coin survives once in a thousand times
 PASSES_ALONE = 3  # before a failure is put down to the releases that ran beside it
-# What a run meets when another holds its port, writes its file or takes its processor.
+# What a run meets when another takes its processor or, with no guard, its port or its file.
 COLLISION = re.compile(
     r"(File\w+|OS|EOF|Unpickling|Permission|Connection\w*|Dist\w+)Error\b|timed out"
     r"|.*(already in use|PytorchStream|unexpected EOF|is locked|size of the archive)"
@@ -29,11 +28,17 @@ NOT_BY_CHANCE = re.compile(
 
 
 class Judge:
-    def __init__(self, run: Run, tolerance: float, habits: Habits | None = None) -> None:
-        self._run = run
+    def __init__(
+        self,
+        run: Run,
+        tolerance: float,
+        habits: Habits | None = None,
+        run_with_shifted_clock: Run | None = None,
+    ) -> None:
+        self._run, self._run_with_shifted_clock = run, run_with_shifted_clock
         self.tolerance = tolerance
         self.habits = habits or Habits()
-        self._varying: dict[str, Varying] = defaultdict(lambda: Varying(tolerance))
+        self._varying: dict[str, Varying] = {}
         self._crowded: set[Cell] = set()  # whose behaviour came from a run beside others
         self._corrected: dict[Cell, Behaviour] = {}
         self.repeats: Counter[Cell] = Counter()
@@ -51,8 +56,6 @@ class Judge:
         return False if self.output_varies or self.flaky else bool(self.reproduced) or None
 
     def run(self, cells: Sequence[Cell]) -> list[Behaviour]:
-        if self.habits.shares:
-            return [self._alone(cell) for cell in cells]
         self._crowded.update(cells if len(cells) > 1 else ())
         return self._run(cells)
 
@@ -65,10 +68,13 @@ class Judge:
             return False
         if not first.answered:
             return first.told == second.told
-        return all(
-            self._varying[name].same(ours, theirs)
-            for name, ours, theirs in self._texts(first, second)
-        )
+        return not any(self.differing(first, second))
+
+    def differing(self, first: Behaviour, second: Behaviour) -> Iterator[str]:
+        """Of two that ended alike, the names of the texts that set them apart."""
+        for name, varying, ours, theirs in self._texts(first, second):
+            if not varying.same(ours, theirs):
+                yield name
 
     def grouped(self, behaviours: Sequence[Behaviour]) -> list[list[Behaviour]]:
         groups: list[list[Behaviour]] = []
@@ -105,6 +111,20 @@ class Judge:
             if not (first := next(doubtful(current), None)):
                 return current
             self._repeat(first)
+            if first.worked and self.habits.reads_clock and self.repeats[first.cell] == 1:
+                self._find_times(first, current)
+
+    def _find_times(self, first: Behaviour, others: Sequence[Behaviour]) -> None:
+        """Two plain runs may agree on a rounded time, and those of another release on another."""
+        is_contested = any(each.worked and not self.alike(first, each) for each in others)
+        if is_contested and self._run_with_shifted_clock:
+            (shifted,) = self._run_with_shifted_clock([first.cell])
+            if shifted.worked:
+                self._learn(first, shifted)
+
+    def _learn(self, first: Behaviour, again: Behaviour) -> None:
+        for _, varying, ours, theirs in self._texts(first, again):
+            varying.learn(ours, theirs)
 
     def _unsettled(self, behaviours: Sequence[Behaviour]) -> Iterator[Behaviour]:
         groups = self.grouped([each for each in behaviours if each.ran])
@@ -158,8 +178,7 @@ class Judge:
             return
         self.reproduced.add(first.cell)
         if (first.status, first.line) == (again.status, again.line):
-            for name, ours, theirs in self._texts(first, again):
-                self._varying[name].learn(ours, theirs)
+            self._learn(first, again)
         elif first.cell in self._crowded:
             self._crowded.remove(first.cell)
             self._corrected[first.cell] = again
@@ -191,9 +210,11 @@ class Judge:
     def _alone(self, cell: Cell) -> Behaviour:
         return self._run([cell])[0]
 
-    def _texts(self, first: Behaviour, second: Behaviour) -> Iterator[tuple[str, str, str]]:
-        for name, ours in first.compared.items():
-            theirs = second.compared[name]
-            if self.habits.reads_clock:
-                ours, theirs = TIMES.sub("time", ours), TIMES.sub("time", theirs)
-            yield name, ours, theirs
+    def _texts(
+        self, first: Behaviour, second: Behaviour
+    ) -> Iterator[tuple[str, Varying, str, str]]:
+        ours, theirs = (each.compared | each.compared_files for each in (first, second))
+        for name in filter(theirs.__contains__, ours):
+            if name not in self._varying:  # an array that varies at all does so as a whole
+                self._varying[name] = Varying(self.tolerance, whole_lists=name.startswith("arrays"))
+            yield name, self._varying[name], ours[name], theirs[name]

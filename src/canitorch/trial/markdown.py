@@ -1,7 +1,7 @@
 """Findings as Markdown, for a bug report."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from canitorch.common.text import code_span
 from canitorch.trial.findings import Findings, Group
@@ -21,6 +21,7 @@ from canitorch.trial.wording import (
     search_caveat,
     title_of,
 )
+from canitorch.trial.written_files import file_lines
 
 MOST_LINES = 10
 MOST_TESTS = 20
@@ -49,7 +50,7 @@ def bisection_markdown(findings: Findings, tested: list[str], command: str, code
     parts = []
     for change in findings.changes:
         parts += [f"**{title_of(change)}.** {gap_within(change, findings)}".strip()]
-        parts += [_sides(findings, change.before, change.after)]
+        parts += [_sides(findings, change.before, change.after, files=change.files)]
     answered = [each for each in findings.behaviours if each.answered]
     if len(answered) < 2:
         parts += [
@@ -92,8 +93,13 @@ def pairs_markdown(found: Pairs) -> str:
     return "\n".join(lines)
 
 
-def _sides(findings: Findings, *sides: Behaviour) -> str:
-    rows = [[e.torch, e.label, _lines(e.told or "\n".join([e.stdout, e.logged]))] for e in sides]
+def _sides(
+    findings: Findings, *sides: Behaviour, files: Sequence[Mapping[str, str]] = ({}, {})
+) -> str:
+    rows = [
+        [e.torch, e.label, _lines(e.told or "\n".join([e.stdout, e.logged, file_lines(written)]))]
+        for e, written in zip(sides, files, strict=False)
+    ]
     return _table([f"torch ({findings.device})", "Status", "Output or error"], rows)
 
 
@@ -113,7 +119,8 @@ def _status(group: Group) -> str:
 
 
 def _details(group: Group) -> str:
-    text = _lines(group.shown["told"] or "\n".join([group.shown["stdout"], group.shown["logged"]]))
+    output = [group.shown["stdout"], group.shown["logged"], file_lines(group.files)]
+    text = _lines(group.shown["told"] or "\n".join(output))
     return f"{text}<br>(as on {group.printed_on})" if text and group.printed_on else text
 
 

@@ -93,7 +93,7 @@ def run_pairs(
     save: ScriptRunner, load: ScriptRunner, cells: Sequence[Cell], tolerance: float
 ) -> tuple[list[Behaviour], list[Pair]]:
     """Files that are equal in every byte are loaded once."""
-    saves = Judge(replace(save, carries=True).run, tolerance, save.script.habits).run(cells)
+    saves = replace(save, carries=True).run(cells)
     loaded: dict[frozenset[tuple[str, bytes]], tuple[Judge, list[Behaviour]]] = {}
     pairs: list[Pair] = []
     for each in saves:
@@ -102,7 +102,8 @@ def run_pairs(
             continue
         assert each.written
         if (files := frozenset(each.written.items())) not in loaded:
-            judge = Judge(_with_files(load, each.written).run, tolerance, load.script.habits)
+            runner = _with_files(load, each.written)
+            judge = Judge(runner.run, tolerance, load.script.habits, runner.run_with_shifted_clock)
             loaded[files] = judge, judge.settle(judge.run(cells))
         pairs += _pairs(each.torch, *loaded[files])
     return saves, pairs

@@ -4,12 +4,14 @@ import base64
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from canitorch.backends.protocol import Event, Job
 from canitorch.common.errors import CouldNotRun
+from canitorch.common.text import notice
 from canitorch.matrix.model import Cell
 from canitorch.probe.set_up_faults import NEEDS_MODULES
 from canitorch.results.model import Observation
@@ -22,6 +24,13 @@ from canitorch.trial.missing_modules import advice
 from canitorch.trial.script import WORKING_FOLDER, Script
 
 NO_GPU_RAN = "no GPU ran it"
+
+
+@dataclass(frozen=True)
+class WrittenFile:
+    name: str
+    kind: Literal["text", "arrays"] | None  # None: it cannot be compared
+    text: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,9 @@ class Behaviour:
     packages: Mapping[str, str] = field(default_factory=dict)  # the extras' versions
     unseeded: bool = False  # it drew from torch's generator, and never seeded it
     warm: bool = False
+    shares: bool = False  # it used a fixed path or port, at which another run could meet it
+    files: Sequence[WrittenFile] = ()
+    remarks: Sequence[str] = ()
     written: Mapping[str, bytes] | None = None  # if they were asked for, and are within the limits
     tests: Mapping[str, Verdict] = field(default_factory=dict)  # of a suite
     seconds: Mapping[str, float] = field(default_factory=dict)  # that each of those took
@@ -86,6 +98,15 @@ class Behaviour:
         chosen = texts if self.met_no_error else {"message": cause_of(self.told)}
         return {name: without_noise(text, self.facts) for name, text in chosen.items()}
 
+    @cached_property
+    def compared_files(self) -> dict[str, str]:
+        """By their place in the list and not by name, since a name may hold a date."""
+        if not self.worked:
+            return {}
+        texts = {f"{each.kind} {at}": each.text for at, each in enumerate(self.files) if each.kind}
+        texts["names"] = "\n".join(each.name for each in self.files)
+        return {name: without_noise(text, self.facts) for name, text in texts.items()}
+
 
 def not_run(cell: Cell, problem: CouldNotRun) -> Behaviour:
     return Behaviour(cell, Status.NOT_RUN, str(problem), problem=problem)
@@ -97,13 +118,14 @@ def observed(cell: Cell, event: Event, facts: Event) -> Behaviour:
         place = {name: event[name] for name in ("line", "statement") if host.outcome == "raises"}
         return Behaviour(cell, Status.NOT_RUN, NO_GPU_RAN, facts=facts, without_gpu=host, **place)
     status, message = verdict(event)
-    as_given = ("line", "statement", "place", "packages", "unseeded", "warm")
+    as_given = ("line", "statement", "place", "packages", "unseeded", "warm", "shares", "remarks")
     return Behaviour(
         cell=cell,
         status=status,
         message=message,
         warnings=tuple(f"{each['category']}: {each['message']}" for each in event["warnings"]),
-        facts=facts,
+        facts=facts | event["labels"] | {"packages": event["packages"]},
+        files=[WrittenFile(**each) for each in event["files"]],
         **{name: event[name].rstrip() for name in ("stdout", "stderr", "logged")},
         **{name: event[name] for name in as_given if name in event},
     )
@@ -125,11 +147,20 @@ class ScriptRunner:
     scheduler: Scheduler
     script: Script
     timeout: float
+    is_serial: bool = False  # the scheduler runs one cell at a time
     carries: bool = False  # the files that it writes come back
+    shifts_clock: bool = False
 
     def run(self, cells: Sequence[Cell]) -> list[Behaviour]:
         """In the order of `cells`."""
-        return [self._behaviour(each) for each in run_job(self.scheduler, cells, self.job(cells))]
+        found = [self._behaviour(each) for each in run_job(self.scheduler, cells, self.job(cells))]
+        if len(cells) > 1 and not self.is_serial and any(each.shares for each in found):
+            notice("It uses a fixed path or port, so each release runs again, alone.")
+            return [self.run([cell])[0] for cell in cells]
+        return found
+
+    def run_with_shifted_clock(self, cells: Sequence[Cell]) -> list[Behaviour]:
+        return replace(self, shifts_clock=True).run(cells)
 
     def job(self, cells: Sequence[Cell]) -> Job:
         parameters = {
@@ -140,7 +171,8 @@ class ScriptRunner:
             "timeout": self.timeout,
             "packages": named_extras(cells),
             "may_fork": not self.script.habits.needs_fresh,
-            "may_restart": not self.script.habits.shares,
+            "programs": [name for name, each in self.script.files.items() if each[:2] == b"#!"],
+            "shifts_clock": self.shifts_clock,
             "carry_limits": [MAX_FILES, MAX_SIZE] if self.carries else None,
         }
         return Job("script", parameters, self.script.files, START_UP_SECONDS + self.timeout)

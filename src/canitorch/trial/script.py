@@ -23,6 +23,9 @@ MAX_NAME = 255
 CALLER_OF_TESTS = "canitorch_tests.py"
 PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[\d.]*[sdif]")
 PATTERN = re.compile(r"(?=.*[*?])(?=.*[./])(?=.*[A-Za-z])\S+")
+STARTS_PROGRAM = re.compile(r"(?:^|\s)(?:[\w./-]+\.(?:py|sh)|-m \w[\w.]*)(?:$|[\s;&|])")
+SHELL_WORD = re.compile(r"[\w./*-]+")
+MODULE_RUN = re.compile(r"-m (\w+)")
 IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
 
 
@@ -105,7 +108,18 @@ class _Packer:
             modules, strings = _names_in(pending.pop())
             added = [name for module in modules for name in self._add_module(module)]
             added += [name for text in strings for name in self.add_named(text)]
+            added += [name for text in strings for name in self._add_started(text)]
+            for name in added:  # grows while it is read
+                if name.endswith(".sh"):
+                    added += self._add_started(self.to_copy.files[name].decode(errors="replace"))
             pending += [self.to_copy.files[name] for name in added if name.endswith(".py")]
+
+    def _add_started(self, commands: str) -> list[str]:
+        """The programs that shell commands name, with their data."""
+        words = SHELL_WORD.findall(commands) if STARTS_PROGRAM.search(commands) else []
+        modules = MODULE_RUN.findall(" ".join(words))
+        added = [name for module in modules for name in self._add_module(module)]
+        return added + [name for word in words for name in self.add_named(word)]
 
     def add_named(self, text: str) -> list[str]:
         """Any string may be a path. Code from strangers gets nothing hidden, and nothing above."""

@@ -1,6 +1,7 @@
 """`try`, `bisect` and `new`, from their options to what they found."""
 
 import math
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -55,8 +56,6 @@ class Trial:
         script = self._pack(code, arguments)
         with self._cells() as (selection, scheduler):
             judge = self._judge(runner := self._runner(code, script, selection.cells, scheduler))
-            if judge.habits.shares and len(selection.cells) > 1:
-                notice("It names a fixed path or port, so the releases run one at a time.")
             behaviours = judge.run(selection.cells)
             _refuse_unparsed(code, behaviours)
             findings = judged(behaviours, judge, self.matrix.known)
@@ -71,8 +70,6 @@ class Trial:
                 self._runner(code, self._pack(code, arguments), selection.cells, scheduler)
                 for code in (save, load)
             ]
-            if any(each.script.habits.shares for each in runners):
-                notice("Only the working directory's files are carried, not those at fixed paths.")
             saves, pairs = run_pairs(runners[0], runners[1], selection.cells, self.tolerance)
         found = Pairs(saves, pairs, self.matrix.known)
         self.exit_code = found.exit_code(selection)
@@ -140,17 +137,23 @@ class Trial:
             notice(remark)
         usual: Device = "cuda" if self.request.without_gpu else "cpu"
         request = replace(self.request, device=self.request.device or usual)
+        request = request.confined(readable=tuple(map(os.path.realpath, self.include or [])))
         with scheduled_cells(request, self.matrix, default_torch) as (selection, scheduler):
             varied = [variation.apply(cell, self.matrix) for cell in selection.cells]
             yield replace(selection, cells=varied), scheduler
 
+    def _to_copy(self) -> list[Path]:
+        """A local cell reads a hidden path elsewhere where it lies."""
+        is_local = self.request.settings.backend == "local"
+        return [e for e in self.include or [] if not (is_local and _is_hidden_elsewhere(e))]
+
     def _pack(self, code: UserCode, arguments: Sequence[str]) -> Script:
-        script = pack_script(code, arguments, self.include or [])
+        script = pack_script(code, arguments, self._to_copy())
         self.originals = script.originals
         return script
 
     def _library(self, path: str, arguments: Sequence[str]) -> Library:
-        library = pack_library(path, arguments, self.include or [], not self.no_dependencies)
+        library = pack_library(path, arguments, self._to_copy(), not self.no_dependencies)
         self.originals = library.originals
         for remark in library.remarks:
             notice(remark)
@@ -172,7 +175,9 @@ class Trial:
             require_syntax(code)
         if self.request.warm and script.habits.needs_fresh:
             notice(f"Running it in fresh interpreters, as {script.habits.needs_fresh}.")
-        return ScriptRunner(scheduler, script, self.timeout or SCRIPT_SECONDS)
+        return ScriptRunner(
+            scheduler, script, self.timeout or SCRIPT_SECONDS, self.request.is_serial
+        )
 
     def _judge(self, runner: ScriptRunner) -> Judge:
         started: set[Cell] = set()
@@ -183,9 +188,13 @@ class Trial:
             started.update(cells)
             return runner.run(cells)
 
-        habits = runner.script.habits
-        is_apart = self.request.settings.backend == "docker"
-        return Judge(run, self.tolerance, replace(habits, shares=habits.shares and not is_apart))
+        return Judge(run, self.tolerance, runner.script.habits, runner.run_with_shifted_clock)
+
+
+def _is_hidden_elsewhere(path: Path) -> bool:
+    path = Path(os.path.abspath(path))
+    is_hidden = any(part.startswith(".") for part in path.parts)
+    return is_hidden and path.exists() and not path.is_relative_to(Path.cwd())
 
 
 def _refuse_unparsed(code: UserCode, behaviours: Sequence[Behaviour]) -> None:

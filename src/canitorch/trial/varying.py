@@ -18,10 +18,10 @@ class Varying:
     It then takes each list as one word, and at last leaves out the lines that come and go.
     """
 
-    def __init__(self, tolerance: float) -> None:
+    def __init__(self, tolerance: float, whole_lists: bool = False) -> None:
         self._tolerance = tolerance
         self._repeats: list[tuple[str, str]] = []
-        self._lists_vary = False
+        self._lists_vary = whole_lists
         self._passing_lines: set[str] = set()  # by shape
         self._places: dict[int, set[int]] = {}  # by the number of words in the output
         self._words_of: dict[str, Sequence[str]] = {}

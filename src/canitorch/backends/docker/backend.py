@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from canitorch.backends.docker.base_image import DEFAULT_BASE_IMAGE, require_base
 from canitorch.backends.docker.build_cache import drop_unused_layers
 from canitorch.backends.docker.building import IMAGES, ImageBuilder
-from canitorch.backends.docker.containers import ContainerSession, gpus_of_engine
+from canitorch.backends.docker.containers import ContainerSession, gpus_of_engine, memory_limit
 from canitorch.backends.docker.engine import connect, engine_errors, has_image, is_local
 from canitorch.backends.docker.inventory import CELL_REPOSITORY, Inventory
 from canitorch.backends.planning import Plan, plan_cell
@@ -57,8 +57,17 @@ class DockerBackend:
                         raise
             for tag in tags:
                 self._inventory.mark_used(tag)
+            confinement = self._settings.confinement
+            variables = confinement.chosen_variables()
             yield ContainerSession(
-                self._client, tags[-1], cell.device, self._cancellation, plan.gpus
+                self._client,
+                tags[-1],
+                cell.device,
+                self._cancellation,
+                plan.gpus,
+                memory_limit(confinement.memory),
+                variables,
+                confinement.policy(variables, in_container=True),
             )
         finally:
             self._held.subtract(tags)

@@ -1,9 +1,9 @@
 """Runs the probe in a container that can reach nothing and keep nothing."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 import docker
@@ -27,8 +27,8 @@ JOB_FOLDER = "/job"
 KEPT_LOG = 4000
 
 
-def _memory_limit() -> str:
-    return os.environ.get(MEMORY_VARIABLE) or DEFAULT_MEMORY
+def memory_limit(chosen: float | None = None) -> str:
+    return f"{chosen / 2**20:.0f}m" if chosen else os.environ.get(MEMORY_VARIABLE) or DEFAULT_MEMORY
 
 
 @contextmanager
@@ -51,8 +51,8 @@ def locked_down(
         user="65534:65534",
         cap_drop=["ALL"],
         security_opt=["no-new-privileges"],
-        mem_limit=memory or _memory_limit(),
-        memswap_limit=memory or _memory_limit(),
+        mem_limit=memory or memory_limit(),
+        memswap_limit=memory or memory_limit(),
         pids_limit=512,
         shm_size="1g",  # DataLoader workers pass batches through it
         tmpfs={"/tmp": "rw,exec,mode=1777,size=2g"},
@@ -84,16 +84,20 @@ class ContainerSession:
     device: Device
     cancellation: Cancellation
     gpus: Sequence[Gpu]
-    memory: str = field(default_factory=_memory_limit)
+    memory: str
+    variables: Mapping[str, str]
+    policy: Mapping[str, Any]
 
     @classmethod
     def of(cls, launch: dict[str, Any], cancellation: Cancellation) -> Self:
         client = connect(launch["engine"])
-        return cls(client, launch["image"], "cpu", cancellation, (), launch["memory"])
+        settings = launch["memory"], launch["variables"]
+        return cls(client, launch["image"], "cpu", cancellation, (), *settings, policy={})
 
     def launch(self) -> dict[str, Any]:
         engine = {name: value for name, value in os.environ.items() if name.startswith("DOCKER_")}
-        return {"image": self.image, "engine": engine, "memory": self.memory}
+        settings = {"memory": self.memory, "variables": self.variables, "policy": self.policy}
+        return {"image": self.image, "engine": engine, **settings}
 
     def run(self, job: Job) -> Iterator[Event]:
         with self.open(job) as probe:
@@ -104,7 +108,7 @@ class ContainerSession:
         with engine_errors("running a cell"), ExitStack() as stack:
             container = stack.enter_context(self._container(job, stack))
             # A volume, since nothing can be copied to a read-only root. It belongs to root.
-            container.put_archive(JOB_FOLDER, tar_of(job_files(job, self.device)))
+            container.put_archive(JOB_FOLDER, tar_of(job_files(job, self.device, self.policy)))
             streams = {"stdin": int(job.kind == WARM), "stdout": 1, "stderr": 1, "stream": 1}
             attached = container.attach_socket(params=streams)
             connection = getattr(attached, "_sock", attached)  # as the SDK wraps it without TLS
@@ -124,7 +128,7 @@ class ContainerSession:
                 if container.attrs["State"]["OOMKilled"]:
                     raise CouldNotRun(
                         f"the container was killed for lack of memory, at {self.memory}",
-                        f"Raise {MEMORY_VARIABLE}.",
+                        f"Raise --memory or {MEMORY_VARIABLE}.",
                     )
                 return log.decode(errors="replace") or f"the container exited with {status}"
 
@@ -145,7 +149,7 @@ class ContainerSession:
             # Its input ends when its holder dies. It then ends too, and nobody is left to tidy up.
             stdin_open=job.kind == WARM,
             auto_remove=job.kind == WARM,
-            environment=job_variables(job, self.device),
+            environment=job_variables(job, self.device, self.variables),
             mounts=[Mount(JOB_FOLDER, None, type="volume")],
             device_requests=requests,
         )

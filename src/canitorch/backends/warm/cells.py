@@ -91,5 +91,7 @@ class WarmCell:
                 ContainerSession.of(self.launch, self._cancellation).open(job)
             )
         python, variables = Path(self.launch["python"]), self.launch["variables"]
-        session = ProcessSession(python, "cpu", variables, self._cancellation)
+        session = ProcessSession(
+            python, "cpu", variables, self.launch["policy"], self._cancellation
+        )
         return stack.enter_context(session.open(job))

@@ -24,9 +24,8 @@ from canitorch.matrix.model import Cell
 MEMORY_VARIABLE, IDLE_VARIABLE = "CANITORCH_WARM_MEMORY", "CANITORCH_WARM_IDLE"
 DEFAULT_IDLE_SECONDS = 900
 START_SECONDS = 30
-# These differ between shells and folders, and torch reads none of them. Each run gets its own.
-PER_RUN = ("PWD", "OLDPWD", "SHLVL", "_", "WINDOWID", "COLUMNS", "LINES", "GPG_TTY", "STY")
-PER_RUN_PREFIXES = ("CANITORCH_", "SSH_", "TMUX", "TERM_", "VSCODE_", "XDG_SESSION_", "GNOME_")
+# Of the policy, these decide how a cell starts. All of it goes with each run.
+AT_START = ("confined", "own")
 
 
 def memory_budget() -> float:
@@ -83,14 +82,10 @@ class WarmBackend:
 
     def answer(self, cell: Cell, launch: dict[str, Any], job: Job) -> dict[str, Any]:
         """With the script's event, or with why it has to run `fresh`."""
-        variables = launch.get("variables", {})
-        per_run = {
-            name: variables.pop(name)
-            for name in list(variables)
-            if name in PER_RUN or name.startswith(PER_RUN_PREFIXES)
-        }
+        policy = launch["policy"]
+        launch = launch | {"policy": {name: policy[name] for name in AT_START if name in policy}}
         files = {name: base64.b64encode(each).decode() for name, each in job.files.items()}
-        script = {**job.parameters, "device": cell.device, "files": files, "variables": per_run}
+        script = {**job.parameters, "device": cell.device, "files": files, "policy": policy}
         about = {"torch": cell.torch, "python": cell.python, "extras": cell.extras}
         message = channel.as_line(self._request | {"launch": launch, "about": about})
         answer = self._exchange(message + channel.as_line(script), job.time_limit)

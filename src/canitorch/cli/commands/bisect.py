@@ -47,8 +47,7 @@ def command(
     """Find the releases at which your code breaks, is fixed or gives another value.
 
     With --pytest, find the oldest release on which a library's tests pass. It searches all
-    releases, or those of --torch, and can miss a short-lived change: `try --torch all` cannot. The
-    local backend is no sandbox. Use --backend docker for code from strangers.
+    releases, or those of --torch, and can miss a short-lived change: `try --torch all` cannot.
     """
     refuse_conflicts(markdown, as_json, pytest, code)
     trial = open_trial(cells, options)
@@ -59,7 +58,7 @@ def command(
         if as_json:
             say_json(minimum_document(minimum))
         elif markdown:
-            say(minimum_markdown(minimum, command_to_share()))
+            say(minimum_markdown(minimum, command_to_share(trial)))
         else:
             print_minimum(minimum)
         return trial.exit_code
@@ -69,7 +68,7 @@ def command(
     if as_json:
         say_json(bisection_document(findings, tested))
     elif markdown:
-        say(bisection_markdown(findings, tested, command_to_share(), source.code))
+        say(bisection_markdown(findings, tested, command_to_share(trial), source.code))
     else:
         subject = shlex.quote(file or "-") if code is None else "-c CODE"
         print_bisection(findings, tested, f"canitorch try {subject} --torch all")

@@ -32,7 +32,7 @@ def command(
     project = find_project(results, writing=True)
     matrix, store = load_matrix(project.matrix_file), open_store(project)
     run = CensusRun(matrix, store, tables_named(table or []), force)
-    summary = measure(run, cell_request(cells, shard), matrix)
+    summary = measure(run, cell_request(cells, shard).for_own_code(), matrix)
     note_gaps(summary.problems, matrix.known)
     if as_json:
         counts = {"ran": summary.ran, "reused": summary.reused, "changed": summary.changed}

@@ -28,8 +28,7 @@ def command(
 ) -> None:
     """Start a case file from a script and the failures that it gives.
 
-    The script is run as by `try`. The local backend is no sandbox: use --backend docker for code
-    from strangers.
+    The script is run as by `try`.
     """
     project = find_project()
     path = draft_path(project, name, topic)

@@ -67,8 +67,8 @@ def command(
 ) -> ExitCode:
     """Run your code on many releases, and say where it works, where it differs and what to pin.
 
-    The default is the quick profile, on the CPU. The local backend is no sandbox: the code can do
-    all that you can. Use --backend docker for code from strangers.
+    The default is the quick profile, on the CPU. The code can read your data, and change none of
+    your files. For code from strangers, use --backend docker.
     """
     refuse_conflicts(output.markdown, output.as_json, pytest, code)
     if output.html and (pytest is None or output.html.is_dir()):

@@ -9,6 +9,7 @@ import os
 EXIT_WHEEL_MISSING = 4
 EXIT_EXTRAS_UNRESOLVED = 5
 PYTORCH_INDEX_VARIABLE = "CANITORCH_PYTORCH_INDEX"
+BUILD_STARTUP_VARIABLE = "CANITORCH_BUILD_STARTUP"  # a folder whose sitecustomize confines a build
 CONDA_MIRROR_VARIABLE = "CONDA_CHANNEL_ALIAS"  # conda's own
 NIGHTLY = "nightly"
 ANY_TORCH = "torch"  # among extras: install them whichever torch they ask for

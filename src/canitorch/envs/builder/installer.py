@@ -7,7 +7,7 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from . import BuildFailed
+from . import BUILD_STARTUP_VARIABLE, BuildFailed
 from .index_settings import configured_certificates, configured_index, hosts_only, uv_index
 
 NO_SOLUTION = "No solution found"
@@ -18,6 +18,8 @@ def uv_environment() -> dict[str, str]:
     variables = {**os.environ, "UV_PYTHON_DOWNLOADS": "never", "NO_COLOR": "1"}
     for name in ("VIRTUAL_ENV", "PYTHONPATH", "PYTHONHOME", "UV_TORCH_BACKEND"):
         variables.pop(name, None)
+    if startup := variables.pop(BUILD_STARTUP_VARIABLE, None):
+        variables["PYTHONPATH"] = startup
     if not uv_index() and (index := configured_index()):
         variables["UV_DEFAULT_INDEX"] = index
     if certificates := configured_certificates():

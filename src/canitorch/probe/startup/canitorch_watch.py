@@ -1,8 +1,8 @@
 """Notes from inside a script what its exit status and its output do not show.
 
-That is whether torch loaded, what failed unseen, what it logged, which files it looked for, and
-whether it drew unseeded numbers. This imports no module that a file beside the script could be
-standing in for, and so patches each only once the script has imported it.
+That is whether torch loaded, what failed unseen, what it logged, which files and variables it
+looked for, and whether it drew unseeded numbers. This imports no module that a file beside the
+script could be standing in for, and so patches each only once the script has imported it.
 """
 
 import atexit
@@ -20,6 +20,9 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__)
 # What these write to standard error is not the script's own word.
 NOT_THE_SCRIPT = {"torch", "numpy", "warnings", "traceback", "multiprocessing", "tqdm", __name__}
 PATHLIB_GLOBBING = ("_scandir", "_select_from", "_iterate_directories")  # noted as patterns
+PYTHON_PROGRAMS = ("python", "torchrun", "pytest", "accelerate", "deepspeed")
+BEFORE_PROGRAMS = ("sh", "bash", "env", "exec", "time", "timeout", "nohup", "nice")
+READING_VARIABLES = {"os", "collections", "posixpath"}
 
 
 class _Seen:
@@ -48,6 +51,9 @@ def install() -> None:
         for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
             if original in able:
                 able.add(getattr(os, name))
+    os.system = _watched_system(os.system)
+    variables = _Variables(os.environb)
+    vars(os.environ)["_data"] = vars(os.environb)["_data"] = variables
 
 
 def begin(root: str) -> None:
@@ -81,6 +87,16 @@ class _Spy:
 
     def __reduce__(self) -> str:
         return str(self.__name__)
+
+
+class _Variables(dict):  # type: ignore[type-arg]
+    def __missing__(self, name: bytes) -> bytes:
+        callers = _callers() if _Seen.root else None
+        is_own = callers is not None and all(each in READING_VARIABLES for each, _ in callers)
+        if is_own and ("variable", os.fsdecode(name)) not in _sought:
+            _sought.add(("variable", os.fsdecode(name)))
+            note("variable", os.fsdecode(name))
+        raise KeyError(name)
 
 
 def _before(owner: "Any", name: str, spy: "Callable[..., None]") -> None:
@@ -226,13 +242,68 @@ def _watch_processes(popen_fork: "Any") -> None:
 
 def _watch_subprocesses(subprocess: "Any") -> None:
     def started(child: "Any", command: "Any", *_: "Any") -> None:
-        program = str(command[0] if isinstance(command, (list, tuple)) else command).split(" ")[0]
-        callers = _callers()
-        is_own = callers is not None and all(name == "subprocess" for name, _ in callers)
-        if is_own and os.path.basename(program).startswith("python"):
+        if _is_own_program(command):
             _children.append(child)
 
     _before(subprocess.Popen, "_execute_child", started)
+
+
+def _watched_system(system: "Any") -> "Any":
+    def watched(command: "Any") -> "Any":
+        status = system(command)
+        if status and _is_own_program(command):
+            note("child", -(status & 0x7F) or status >> 8)
+        return status
+
+    return watched
+
+
+def _is_own_program(command: "Any") -> bool:
+    """Python or a shell script that the user's code starts. Others may fail by design."""
+    callers = _callers() if _Seen.root else None
+    if callers is None or any(name not in ("subprocess", "os") for name, _ in callers):
+        return False
+    line = " ".join(map(str, command)) if isinstance(command, (list, tuple)) else str(command)
+    for separator in (";", "&", "|", "(", "\n", " -c "):
+        line = line.replace(separator, "\0")
+    return any(_starts_python(each.split()) for each in line.split("\0"))
+
+
+def _starts_python(words: "List[str]") -> bool:
+    for word in words:
+        program = os.path.basename(word.strip("'\""))
+        if "=" not in word and not word[0].isdigit() and program not in BEFORE_PROGRAMS:
+            return program.startswith(PYTHON_PROGRAMS) or program.endswith((".py", ".sh"))
+    return False
+
+
+def _failed_test(error: "Optional[BaseException]") -> None:
+    """Its runner may be told not to exit, or have its answer dropped."""
+    if error:
+        note("unseen", dict(_described(error), place="a test"))
+
+
+def _watch_unittest(result: "Any") -> None:
+    def failed(*arguments: "Any") -> None:
+        _failed_test(arguments[-1] and arguments[-1][1])
+
+    for name in ("addError", "addFailure", "addSubTest"):
+        _before(result.TestResult, name, failed)
+
+
+def _watch_pytest(runner: "Any") -> None:
+    def reported(call: "Any", report: "Any") -> None:
+        _failed_test(call.excinfo.value if report.failed and call.excinfo else None)
+
+    _before(runner, "check_interactive_exception", reported)
+
+
+def _watch_doctest(doctest: "Any") -> None:
+    def failed(*arguments: "Any") -> None:
+        _failed_test(AssertionError("the example fails: " + arguments[3].source.strip()))
+
+    _before(doctest.DocTestRunner, "report_failure", failed)
+    _before(doctest.DocTestRunner, "report_unexpected_exception", failed)
 
 
 def _counts_as_read(owner: "Any", name: str) -> None:
@@ -270,6 +341,9 @@ _PATCHES: "Dict[str, Callable[[Any], None]]" = {
     "glob": _watch_glob,
     "pathlib": _watch_pathlib,
     "subprocess": _watch_subprocesses,
+    "unittest.result": _watch_unittest,
+    "_pytest.runner": _watch_pytest,
+    "doctest": _watch_doctest,
     "multiprocessing.popen_fork": _watch_processes,
     "multiprocessing.pool": _watch_pools,
     "concurrent.futures._base": _watch_futures,

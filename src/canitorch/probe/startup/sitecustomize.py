@@ -20,7 +20,10 @@ def _step_aside() -> None:
         sys.modules[__name__] = this
 
 
+_root = os.environ.pop("CANITORCH_ROOT")
 _watch = __import__("canitorch_watch")
+if os.environ.pop("CANITORCH_SHIFTS_CLOCK", ""):
+    __import__("canitorch_clock").shift(_root)
 _step_aside()
 _watch.install()
-_watch.begin(os.environ.pop("CANITORCH_ROOT"))
+_watch.begin(_root)

@@ -20,7 +20,7 @@ class Causes:
         self.apart: Set[str] = set()  # sites whose recorded values are worth keeping
         self.lacked_values = False
         self.is_whole = True  # every difference was either named or rounding, and was put right
-        self.compared = self.not_compared = 0
+        self.compared = self.not_compared = self.mended = 0
 
     def add(self, cause: Json) -> None:
         key = cause["site"], cause.get("backward") is None
@@ -42,6 +42,7 @@ class Causes:
             "unexplained": self.unexplained,
             "wanted": sorted(self.apart) if self.lacked_values else [],
             "is_whole": self.is_whole and not self.unexplained,
+            "mended": self.mended,
             "compared": self.compared,
             "not_compared": self.not_compared,
         }

@@ -29,6 +29,7 @@ class Follower(Tracer):
     def __init__(self, settings: Json, record: Record) -> None:
         super().__init__()
         self._record, self._steers = record, settings["steers"]
+        self._only = settings.get("only", ())  # without steering: the sites to put right even so
         self._found = Causes()
         self._has_strayed = False  # some result differs, and was not put right
         self._spoilt = ByIdentity()  # objects whose hidden state came from other inputs
@@ -119,10 +120,11 @@ class Follower(Tracer):
         before, after = (generators.checksums(each) for each in (visit.states, generators.states()))
         used = [n for n in after if before[n] != after[n] or entry.before[n] != entry.after[n]]
         apart = [name for name in used if after[name] != entry.after[name]]
-        for name in apart if self._steers else []:
+        for name in apart if self._mends(visit) else []:
             self._found.note_apart(visit.call.site, was_kept=True)
             if name in entry.states:
                 generators.restore(name, entry.states[name])
+                self._found.mended += 1
             elif before[name] == entry.after[name]:
                 generators.restore(name, visit.states[name])
             else:
@@ -216,20 +218,35 @@ class Follower(Tracer):
         replaced = None
         for name, each in gaps.items():
             is_mended = False
-            if self._steers and name in entry.values:
+            if self._mends(visit) and name in entry.values:
                 recorded = unpacked(entry.values[name])
                 if name == RETURNED:
                     replaced = stand_in(returned, recorded, entry.results[name].dtype)
                 is_mended = (name == RETURNED and replaced is not None) or results[name].put(
                     recorded
                 )
+            self._found.mended += is_mended
             if each.level == DIFFERENT:
                 self._found.note_apart(visit.call.site, was_kept=name in entry.values)
             if not is_mended and each.level == DIFFERENT:
                 self._has_strayed, self._found.is_whole = True, False
                 for outer in self.stack:
                     outer.inner_differs = True
-        return replaced
+        return self._with_recorded_dtype(visit, entry, returned) if replaced is None else replaced
+
+    def _mends(self, visit: Visit) -> bool:
+        return bool(self._steers or visit.call.site.partition(" ")[0] in self._only)
+
+    def _with_recorded_dtype(self, visit: Visit, entry: Entry, returned: Any) -> Any:
+        """Steering leaves a dtype alone that changes no value, to see where it matters."""
+        if self._steers or not self._mends(visit) or not torch.is_tensor(returned):
+            return None
+        recorded = entry.results.get(RETURNED)
+        dtype = getattr(torch, recorded.dtype, returned.dtype) if recorded else returned.dtype
+        if dtype == returned.dtype or returned.requires_grad:
+            return None
+        self._found.mended += 1
+        return returned.to(dtype)
 
     def on_gradient(self, flow: Flow, gradient: Any) -> Any:
         return self.guarded(self._gradients.follow, flow, gradient)

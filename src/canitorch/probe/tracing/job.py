@@ -25,5 +25,8 @@ def run(job: Json) -> None:
         if os.path.exists(path):
             with open(path, "rb") as file:
                 content = file.read()
-            event["trace"] = json.loads(content) if follows else base64.b64encode(content).decode()
+            if follows:
+                event["trace"] = json.loads(content)
+            else:
+                event["record"] = base64.b64encode(content).decode()
         emit(**event)

@@ -9,16 +9,18 @@ from contextlib import suppress
 from typing import Dict, List
 
 from ..main_module import run_as_main, wait_for_threads
-from ..startup import canitorch_watch
+from ..startup import canitorch_clock, canitorch_watch
 
 FLUSH_C_STREAMS = ctypes.CDLL(None).fflush
 
 
-def be_python(argv: List[str], root: str, printed: Dict[int, bytes]) -> None:
+def be_python(argv: List[str], root: str, printed: Dict[int, bytes], shifts_clock: bool) -> None:
     """Never returns. `printed` is what importing torch printed."""
     file = os.path.join(os.getcwd(), argv[0]) if sys.version_info >= (3, 9) else argv[0]
     _seed_afresh()
     canitorch_watch.begin(root)
+    if shifts_clock:
+        canitorch_clock.shift(root)
     for descriptor, text in printed.items():
         if text:
             os.write(descriptor, text)

@@ -21,6 +21,7 @@ from importlib.machinery import PathFinder
 from typing import Any, BinaryIO, Dict, Iterator, List, Optional, Tuple
 
 from .. import isolation
+from ..confinement.policy import policy
 from ..events import Json
 from ..facts import cell_facts
 from ..isolation import Ending, Report, run_isolated
@@ -89,6 +90,7 @@ class Server:
 
     def _answer(self, line: bytes) -> Json:
         job = json.loads(line.decode())
+        policy.update(job["policy"])
         self._forget_own_modules()
         with self._unpacked(job.pop("files")) as root:
             run = _ForkedRun(job, root, self)
@@ -176,7 +178,7 @@ class _ForkedRun(Run):
         self.put_off_for: Optional[str] = None
 
     def execute(self) -> Tuple[Ending, Json]:
-        ending = run_isolated(self._be_script, self.job["timeout"])
+        ending = run_isolated(self._be_script, self.job["timeout"], with_shared_files=self.keep)
         notes = self.read_notes()
         self.put_off_for = notes.get("put_off_for")
         return ending, notes
@@ -187,7 +189,6 @@ class _ForkedRun(Run):
             os.closerange(descriptor, descriptor + 1)
         isolation.prctl(PR_SET_DUMPABLE, 1)
         os.chdir(self.folder)
-        os.environ.update(self.job["variables"])
         started, pid, variables = time.monotonic(), os.getpid(), _variables()
 
         def put_off(module: str) -> None:
@@ -198,9 +199,11 @@ class _ForkedRun(Run):
                 note("put_off_for", module)
                 os._exit(0)
 
-        for module in self._server.slow if self.job["may_restart"] else ():
+        # A run that is given up must have left nothing behind.
+        is_throwaway = policy.get("confined", True) and not policy.get("allowed")
+        for module in self._server.slow if is_throwaway else ():
             before_importing([module], partial(put_off, module))
-        be_python(self.argv, self.root, self._server.loaded.printed)
+        be_python(self.argv, self.root, self._server.loaded.printed, self.job["shifts_clock"])
 
 
 def _variables() -> Any:
