@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import cold
+import confinement
 import fidelity
 import scale
 import stack_installs
@@ -31,6 +32,7 @@ BENCHMARKS = {
     "warm": warm_cells.speed,
     "warm-fidelity": warm_cells.fidelity,
     "warm-kills": warm_cells.kills,
+    "confinement": confinement.cost,
     "cold": cold.cold,
     "fidelity": fidelity.fidelity,
     "scale": scale.scale,

@@ -42,6 +42,7 @@ def own_holder():
         try:
             yield Path(folder)
         finally:
+            os.environ["XDG_RUNTIME_DIR"] = folder
             ask_holder("stop")
 
 

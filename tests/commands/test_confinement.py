@@ -31,6 +31,7 @@ from support import (
 from trials import outcome, tried, write
 
 from canitorch.backends.confinement import why_unavailable
+from canitorch.backends.docker.base_image import DEFAULT_BASE_IMAGE
 from canitorch.backends.warm.client import ask_holder
 from canitorch.common.project import cache_folder
 
@@ -209,6 +210,7 @@ ORDINARY = """
     print(multiprocessing.Pool(1).map(abs, [-1]), file=open("/dev/stdout", "w"))
     print("lost", file=open(os.devnull, "w"))
     os.close(os.openpty()[0])
+    os.system("touch /var/cache/as-fontconfig-does 2> /dev/null")
 """
 
 
@@ -432,6 +434,27 @@ def test_a_machine_that_cannot_confine_runs_only_our_own_code(home, project, tmp
     assert denying(LANDLOCK, "try", "-c", "pass", "--unconfined").returncode == 0
     ours = ["run", "--case=reciprocal-long", f"--results={tmp_path / 'r'}", "--no-report"]
     assert denying(LANDLOCK, *ours, cwd=ROOT).stdout.count("Ran 3 checks") == 1
+
+
+@pytest.mark.skipif("DOCKER_HOST" not in os.environ, reason="DOCKER_HOST is not set")
+def test_it_works_inside_a_container(home):
+    """With the engine's own profile, and no privilege. The machine's files are lent."""
+    import docker
+
+    before = state(home)
+    needed = {ROOT, Path(sys.prefix), Path(sys.base_prefix), cache_folder(), Path("/usr")}
+    volumes = [*(f"{each}:{each}:ro" for each in needed), f"{home}:{home}"]
+    command = [*COMMAND, "try", str(FIELD / "wipes_folder.py"), f"--torch={OLD}"]
+    said = docker.from_env().containers.run(
+        os.environ.get("BASE_IMAGE", DEFAULT_BASE_IMAGE),
+        ["sh", "-c", f"{shlex.join(command)} 2>&1; true"],
+        volumes=volumes,
+        environment={"HOME": str(home), "CANITORCH_CACHE": str(cache_folder())},
+        cap_drop=["ALL"],
+        network_mode="none",
+        remove=True,
+    )
+    assert (f"it would change {home}" in said.decode(), state(home)) == (True, before), said
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="only root can become another user")

@@ -1,5 +1,6 @@
 """A run that is stopped, killed or starved loses nothing, and the next one carries on."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from support import (
     MIDDLE,
     OLD,
     canitorch,
+    environment_python,
     given,
     is_alive,
     shown,
@@ -114,3 +116,37 @@ def test_a_built_cache_may_be_read_only(about_to_write, hide_locks):
     command = ["unshare", "-rm", "sh", "-c", script, cache_folder(), *COMMAND]
     subprocess.run(command, cwd=about_to_write, check=True)
     assert shown(about_to_write)["test_b", f"{OLD}-cpu"]["status"] == "ok"
+
+
+SIGNALLED_WHILE_IMPORTING = """
+import os, sys
+class Signal:
+    def find_spec(self, name, *_):
+        if name == {module!r}:
+            os.kill(os.getpid(), {ending})
+sys.meta_path.insert(0, Signal())
+import canitorch.__main__
+"""
+
+
+@pytest.mark.parametrize("module", ["typer", "canitorch.cli.commands.report"])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_early_signal_prints_no_traceback(module, ending):
+    code = SIGNALLED_WHILE_IMPORTING.format(module=module, ending=int(ending))
+    done = subprocess.run([sys.executable, "-c", code, "report"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "Interrupted.\n")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_a_killed_bundle_leaves_no_folder(project, tmp_path, ending):
+    write_case(project, "bug", HANGS_ON_OLD, timeout=600)
+    canitorch("bundle", cwd=project)
+    (temporary := tmp_path / "temp").mkdir()
+    variables = {"TMPDIR": temporary, "STARTED": tmp_path / "started", "PATH": os.defpath}
+    command = [environment_python(OLD), "canitorch-bundle.pyz", "--device=cpu"]
+    with psutil.Popen(command, cwd=project, env=variables) as bundle:
+        wait_for((tmp_path / "started").exists, seconds=120)
+        descendants = bundle.children(recursive=True)
+        bundle.send_signal(ending)
+    wait_for(lambda: not any(temporary.iterdir()), seconds=30)
+    wait_for(lambda: not any(map(is_alive, descendants)), seconds=30)

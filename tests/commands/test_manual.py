@@ -19,7 +19,7 @@ import pytest
 from markdown_it import MarkdownIt
 from support import MIDDLE, NEW, OLD, ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 RUN_CELLS = {"try", "bisect", "new", "run", "census"}
 DESCRIBE_THE_MACHINE = {"cache", "doctor"}
 NEED_MORE = {"--backend", "--scheduler", "--source", "--with", "--python-version", "--watch"}

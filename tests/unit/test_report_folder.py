@@ -150,3 +150,20 @@ def test_a_site_is_rendered_again_only_when_it_is_stale(tmp_path):
         assert not renders(), name
         change(project)
         assert renders(), name
+
+
+@pytest.mark.parametrize("step", range(1, 7))
+def test_a_signal_while_the_old_site_is_removed_blocks_no_later_run(folder, monkeypatch, step):
+    folder.replace([(f"{name}.html", "old") for name in "abcde"], "old")
+    steps, unlink = iter(range(1, 99)), os.unlink
+
+    def interrupted(*arguments, **options):
+        unlink(*arguments, **options)
+        if next(steps) == step:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "unlink", interrupted)
+        folder.replace([("index.html", "new")], "new")
+    folder.replace([("index.html", "newer")], "newer")
+    assert set(snapshot(folder.path.parent)) == {"a site/index.html", f"a site/{MANIFEST}"}

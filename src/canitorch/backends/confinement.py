@@ -67,9 +67,8 @@ class Confinement:
 
     def variables(self, *also: str) -> dict[str, str]:
         """Of the user's: those that any local cell needs, and those that begin like `also`."""
-        needed = {
-            name: value for name, value in os.environ.items() if name.upper() in NEEDED.split()
-        }
+        names = NEEDED.split()
+        needed = {name: os.environ[name] for name in os.environ if name.upper() in names}
         return needed | self.chosen_variables(*also)
 
     def chosen_variables(self, *also: str) -> dict[str, str]:

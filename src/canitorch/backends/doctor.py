@@ -5,6 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from canitorch.backends.confinement import why_unavailable
 from canitorch.backends.docker.base_image import DEFAULT_BASE_IMAGE
 from canitorch.backends.docker.build_command import build_command
 from canitorch.backends.docker.engine import connect, engine_errors, has_image, is_podman
@@ -37,6 +38,7 @@ class Diagnosis:
 def diagnose(matrix: Matrix, settings: Settings) -> list[Diagnosis]:
     return [
         _platform(),
+        _confinement(),
         _disk(matrix, settings),
         _package_index(matrix),
         _pytorch_index(matrix, tried=settings.source == "pytorch"),
@@ -50,6 +52,14 @@ def _platform() -> Diagnosis:
     problem = platform_problem()
     meaning = f"No local cells. {problem.next_step}" if problem else "The local backend runs here."
     return Diagnosis("platform", not problem, found, meaning)
+
+
+def _confinement() -> Diagnosis:
+    reason = "that needs Linux on x86-64" if platform_problem() else why_unavailable()
+    if reason:
+        meaning = "Your own code needs --backend docker or --unconfined."
+        return Diagnosis("confinement", False, f"none, as {reason}", meaning)
+    return Diagnosis("confinement", True, "Landlock and seccomp", "Cells cannot change your files.")
 
 
 def _disk(matrix: Matrix, settings: Settings) -> Diagnosis:

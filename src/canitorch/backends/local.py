@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from canitorch.backends.confinement import FOR_GPUS
 from canitorch.backends.planning import Plan, plan_cell
@@ -42,6 +43,7 @@ class LocalBackend:
         builds = partial(confined_builds, settings.confinement)
         self._environments = Environments(self._cache, cancellation, builds)
         self._gpus = cache(local_gpus)
+        self._given = cache(self._variables_and_policy)
 
     def offer(self, cell: Cell) -> Offer:
         plan = self._plan(cell)
@@ -49,12 +51,11 @@ class LocalBackend:
 
     @contextmanager
     def start(self, cell: Cell) -> Iterator[Session]:
-        plan, confinement = self._plan(cell), self._settings.confinement
+        plan = self._plan(cell)
         with ExitStack() as held:
             prefix = held.enter_context(self._environments.use(plan.recipe))
-            variables = {"PATH": os.defpath} | confinement.variables(
-                *FOR_GPUS if cell.needs_gpu else ()
-            )
+            variables, policy = self._given(cell.needs_gpu)
+            variables = dict(variables)
             variables["VIRTUAL_ENV"], marks = str(prefix), [prefix / MARKER]
             _first_on(variables, "PATH", prefix / "bin")
             if cell.extras:
@@ -62,7 +63,7 @@ class LocalBackend:
                 _first_on(variables, "PYTHONPATH", extras)
                 _first_on(variables, "PATH", extras / "bin")
                 marks.append(extras / MARKER)
-            python, policy = prefix / "bin/python", confinement.policy(variables)
+            python = prefix / "bin/python"
             yield ProcessSession(
                 python, cell.device, variables, policy, self._cancellation, plan.gpus, marks
             )
@@ -72,6 +73,11 @@ class LocalBackend:
         if cell.extras:  # they can break a sound environment, which is costly to build again
             return self._environments.discard_extras(recipe, cell.extras)
         return self._environments.discard(recipe)
+
+    def _variables_and_policy(self, needs_gpu: bool) -> tuple[dict[str, str], dict[str, Any]]:
+        confinement = self._settings.confinement
+        variables = {"PATH": os.defpath} | confinement.variables(*FOR_GPUS if needs_gpu else ())
+        return variables, confinement.policy(variables)
 
     def _plan(self, cell: Cell) -> Plan:
         return plan_cell(cell, self._settings, self._gpus)

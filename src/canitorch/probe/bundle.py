@@ -84,9 +84,14 @@ def _run(job: Json, folder: str, runs: List[Json], by_name: bool) -> int:
     print("Running", label, file=sys.stderr)
     variables = cell_variables(job["device"], dict(os.environ, TMPDIR=folder, LC_ALL="C.UTF-8"))
     command = [sys.executable, os.path.join(folder, job["folder"])]
-    probe = subprocess.run(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, env=variables, stdout=pipe, stderr=pipe) as probe:
+        try:
+            stdout, stderr = probe.communicate()
+        finally:
+            probe.terminate()  # not killed: it then ends the checks that it started
     events = []
-    for line in probe.stdout.decode(errors="replace").split("\n"):
+    for line in stdout.decode(errors="replace").split("\n"):
         with suppress(ValueError):
             events += [json.loads(line)] if line.startswith("{") else []
     kinds = [event.get("event") for event in events]
@@ -108,7 +113,7 @@ def _run(job: Json, folder: str, runs: List[Json], by_name: bool) -> int:
     if "unavailable" in kinds:
         print("not-run: {}: {}".format(label, events[-1]["reason"]), file=sys.stderr)
         return EXIT_COULD_NOT_RUN if by_name else 0
-    cause = probe.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    cause = stderr.decode(errors="replace").strip().rpartition("\n")[2]
     print(
         "error: {}: {}. This Python needs torch and pytest.".format(label, cause), file=sys.stderr
     )

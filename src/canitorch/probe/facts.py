@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import sys
+from functools import lru_cache
 from typing import Dict, Mapping, Optional
 
 from .events import Json
@@ -44,12 +45,14 @@ def cell_facts() -> Json:
 
 def version_labels(script: str) -> Json:
     """What else a script may print to say where it runs. CUDA's looks like any other number."""
-    labels = {"python_build": sys.version, "literals": RELEASE.findall(script)[:20]}
+    labels = dict(_of_build(), python_build=sys.version, literals=RELEASE.findall(script)[:20])
+    return labels if "version.cuda" in script else dict(labels, cuda=None)
+
+
+@lru_cache(maxsize=1)
+def _of_build() -> Json:
     source = _read(os.path.join(_folder_of("torch") or "", "version.py"))
-    for name in ("git_version", "cuda") if "version.cuda" in script else ("git_version",):
-        found = re.search("^" + name + r"""\b.*= *['"]([\w.]{3,})""", source, re.MULTILINE)
-        labels.update({name: found.group(1)} if found else {})
-    return labels
+    return dict(re.findall(r"""^(git_version|cuda)\b.*= *['"]([\w.]{3,})""", source, re.MULTILINE))
 
 
 def installed_version(package: str) -> Optional[str]:

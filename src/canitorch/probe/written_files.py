@@ -2,6 +2,7 @@
 
 import base64
 import os
+import stat
 from functools import partial
 from typing import Dict, List, Mapping, Optional, Tuple
 
@@ -22,8 +23,8 @@ def stamps_under(folder: str) -> Stamps:
     for parent, folders, names in os.walk(folder):
         folders[:] = [each for each in folders if each not in ("__pycache__", ".pytest_cache")]
         for path in (os.path.join(parent, name) for name in names):
-            if os.path.isfile(path) and os.path.realpath(path).startswith(folder + os.sep):
-                status = os.stat(path)
+            status = os.lstat(path)
+            if stat.S_ISREG(status.st_mode):
                 stamps[path] = status.st_size, status.st_mtime_ns
     return stamps
 

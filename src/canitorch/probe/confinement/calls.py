@@ -10,6 +10,8 @@ import struct
 from contextlib import suppress
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
+from .kernel import O_PATH, syscall
+
 READ = "read"
 CREATE = "create"  # fails if the path exists
 WRITE = "write"  # makes it or replaces it
@@ -76,6 +78,10 @@ PATH_MAX = 4096
 ABOUT_ITSELF = re.compile(r"/proc/(?:thread-)?self(?=/|$)|/dev(?=/fd/)")
 STREAMS = {"/dev/stdin": "/dev/fd/0", "/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
+PROCESS_VM_READV = 310
+_fetched = ctypes.create_string_buffer(PATH_MAX + 1)
+_INTO = struct.pack("PN", ctypes.addressof(_fetched), PATH_MAX)
+
 
 class Access(NamedTuple):
     kind: str
@@ -93,9 +99,6 @@ class Call(NamedTuple):
 class Listener:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
-        self._read = ctypes.CDLL(None, use_errno=True).process_vm_readv
-        self._buffer = ctypes.create_string_buffer(PATH_MAX + 1)
-        self._into = struct.pack("PN", ctypes.addressof(self._buffer), PATH_MAX)
         with suppress(OSError):  # from Linux 6.6
             fcntl.ioctl(descriptor, SET_FLAGS, WAKE_ON_THIS_CPU)
 
@@ -150,20 +153,18 @@ class Listener:
 
     def _address(self, call: Call) -> Tuple[int, bytes]:
         self._fetch(call.thread, call.arguments[1])
-        address = self._buffer.raw[: max(2, call.arguments[2] & 0xFF)]
+        address = _fetched.raw[: max(2, call.arguments[2] & 0xFF)]
         return struct.unpack_from("H", address)[0], address[2:]
 
     def _text(self, call: Call, at: int) -> bytes:
         if not call.arguments[at]:
             return b""
         self._fetch(call.thread, call.arguments[at])
-        return self._buffer.value
+        return _fetched.value
 
     def _fetch(self, thread: int, address: int) -> None:
         """As much of the caller's memory as is there, up to the longest path."""
-        one, source = ctypes.c_ulong(1), struct.pack("PN", address, PATH_MAX)
-        if self._read(thread, self._into, one, source, one, ctypes.c_ulong(0)) < 0:
-            raise OSError(ctypes.get_errno(), "its memory cannot be read")
+        syscall(PROCESS_VM_READV, thread, _INTO, 1, struct.pack("PN", address, PATH_MAX), 1, 0)
 
 
 def _operands(call: Call) -> List[Operand]:
@@ -196,10 +197,24 @@ def _access(kind: str, thread: int, folder: int, name: str, follows: bool) -> Ac
     if about_itself:  # here, "self" would be the guard
         name = own + name[about_itself.end() :]
     parent, last = os.path.split(name.rstrip("/"))
-    if follows or last in ("", ".", ".."):
-        path = os.path.realpath(name)
-    else:
-        path = os.path.join(os.path.realpath(parent), last)
-    if about_itself and path.endswith(" (deleted)"):  # such as a memfd
+    follows = follows or last in ("", ".", "..")
+    path = _real(name) if follows else os.path.join(_real(parent), last)
+    if not path.startswith("/") or (
+        about_itself and path.endswith(" (deleted)")
+    ):  # a pipe, a memfd
         path = name
     return Access(kind, os.path.normpath(name), path)
+
+
+def _real(path: str) -> str:
+    """As os.path.realpath, with the kernel doing the work wherever the path exists."""
+    try:
+        descriptor = os.open(path, O_PATH)
+    except OSError:
+        folder, name = os.path.split(path)
+        is_new = os.path.isdir(folder) and not os.path.islink(path)
+        return os.path.join(_real(folder), name) if is_new and name else os.path.realpath(path)
+    try:
+        return os.readlink("/proc/self/fd/{}".format(descriptor))
+    finally:
+        os.close(descriptor)

@@ -8,7 +8,7 @@ import shutil
 import socket
 import time
 from contextlib import suppress
-from typing import Dict, Iterable, Optional, Set
+from typing import Dict, Iterable, List, Optional, Set, Tuple
 
 from ..events import Json
 from . import kernel
@@ -24,17 +24,19 @@ from .calls import (
     Call,
     Listener,
 )
-from .places import DEVICE, OF_DEVICES, SHARED_MEMORY, Places, inside
+from .places import DEVICE, OF_DEVICES, SHARED_MEMORY, SYSTEM_CACHE, Places, inside
 
 TURN = "/tmp"  # whoever locks this folder may use what all cells share: fixed names and ports
 NOT_CONFINED = "it could not be confined: use --backend docker, or --unconfined"
+
+_last: List[Tuple[Json, Places, kernel.Restriction]] = []
 
 
 class Guard:
     """Made before the fork. The child then calls `confine`, and the parent `attach`."""
 
     def __init__(self, policy: Json) -> None:
-        self.places = Places(policy)
+        self.places, self._restriction = _prepared(policy)
         self.listener: Optional[Listener] = None
         self.refusal: Optional[str] = None  # once set, the run is over
         self.unread: Dict[str, str] = {}  # hidden files that it asked for, and what hides each
@@ -48,9 +50,7 @@ class Guard:
 
     def confine(self) -> None:
         self._parent_end.close()
-        kernel.restrict_writes(self.places.writable_folders(), OF_DEVICES)
-        kernel.drop_capabilities()
-        listener = kernel.listen_to(WATCHED)
+        listener = self._restriction.apply()
         passed = (socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", [listener]))
         self._child_end.sendmsg([b"."], [passed])
         self._child_end.close()
@@ -116,6 +116,8 @@ class Guard:
             return None
         if "__pycache__" in path.split("/"):
             return self._bytecode(path)
+        if SYSTEM_CACHE.match(path):
+            return errno.EACCES
         is_random = kind != WRITE and inside(path, [SHARED_MEMORY])  # as a loader's batches are
         if name and not is_random:  # what is there now may be another run's
             self._wait_for_turn()
@@ -170,11 +172,25 @@ class Guard:
         _compile(each + ".py" for each in self._uncompiled)
 
 
+def _prepared(policy: Json) -> Tuple[Places, kernel.Restriction]:
+    """Kept for the next run, unless it rests on folders of the user's, which may be replaced."""
+    if _last and (_last[0][0] != policy or policy["allowed"]):
+        _last.pop()[2].close()
+    if not _last:
+        places = Places(policy)
+        restriction = kernel.Restriction(places.writable_folders(), OF_DEVICES, WATCHED)
+        _last.append((dict(policy), places, restriction))
+    return _last[0][1:]
+
+
 def _fails_anyway(kind: str, path: str) -> Optional[int]:
     """Such a call changes nothing, and gets the error that it would get anywhere."""
-    if os.path.lexists(path):
-        return errno.EEXIST if kind == CREATE else None
-    return errno.ENOENT if kind == CHANGE or not os.path.isdir(os.path.dirname(path)) else None
+    exists, folder = os.path.lexists(path), os.path.dirname(path)
+    if exists and kind == CREATE:
+        return errno.EEXIST
+    if not exists and (kind == CHANGE or not os.path.isdir(folder)):
+        return errno.ENOENT
+    return None if os.access(path, os.W_OK) or os.access(folder, os.W_OK) else errno.EACCES
 
 
 def _renamed(source: Access, target: Access) -> Optional[int]:

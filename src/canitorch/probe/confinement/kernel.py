@@ -13,6 +13,7 @@ PR_SET_NO_NEW_PRIVS, O_PATH = 38, 0o10000000
 
 WRITE_FILE, REMOVE_AND_MAKE, REFER, TRUNCATE = 1 << 1, 0x1FF0, 1 << 13, 1 << 14
 SCOPE_SIGNALS = 1 << 1
+CAPABILITY_VERSION = 0x20080522
 FILE_CAPABILITIES = 0b1111  # root goes on reading other users' data, and unpacking archives
 
 LOAD, JUMP_IF_EQUAL, JUMP_IF_AT_LEAST, RETURN = 0x20, 0x15, 0x35, 0x06
@@ -66,13 +67,39 @@ def _ptrace_scope() -> int:
 
 def _try_listening(listeners: List[int]) -> None:
     try:
-        listeners.append(listen_to([]))
+        listeners.append(_Filter([]).install())
     except OSError:
         return
 
 
-def restrict_writes(folders: Iterable[str], folders_of_devices: Iterable[str]) -> None:
-    """For this process and its descendants. In the latter, nothing can be made or removed."""
+class Restriction:
+    """For a process and its descendants. It is made once, since a fork runs Python slowly."""
+
+    def __init__(
+        self, folders: List[str], folders_of_devices: Iterable[str], calls: List[int]
+    ) -> None:
+        """In the folders of devices, nothing can be made or removed."""
+        self._ruleset = _ruleset(folders, folders_of_devices)
+        self._filter = _Filter(calls)
+        self._header = ctypes.create_string_buffer(struct.pack("Ii", CAPABILITY_VERSION, 0))
+        held = ctypes.create_string_buffer(24)
+        syscall(CAPGET, self._header, held)
+        kept = [each & FILE_CAPABILITIES for each in struct.unpack_from("3I", held)]
+        self._capabilities = struct.pack("3I12x", *kept)
+
+    def apply(self) -> int:
+        """From now on the calls wait for an answer from the descriptor that is returned."""
+        syscall(CAPSET, self._header, self._capabilities)
+        listener = self._filter.install()
+        syscall(RESTRICT_SELF, self._ruleset, 0)
+        self.close()
+        return listener
+
+    def close(self) -> None:
+        os.close(self._ruleset)
+
+
+def _ruleset(folders: Iterable[str], folders_of_devices: Iterable[str]) -> int:
     version = landlock_version()
     to_files = WRITE_FILE | (TRUNCATE if version >= 3 else 0)
     to_all = to_files | REMOVE_AND_MAKE | (REFER if version >= 2 else 0)
@@ -83,32 +110,25 @@ def restrict_writes(folders: Iterable[str], folders_of_devices: Iterable[str]) -
             folder = os.open(path, O_PATH)
             syscall(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, folder), 0)
             os.close(folder)
-    syscall(PRCTL, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    syscall(RESTRICT_SELF, ruleset, 0)
-    os.close(ruleset)
+    return ruleset
 
 
-def drop_capabilities() -> None:
-    header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
-    held = ctypes.create_string_buffer(24)
-    syscall(CAPGET, header, held)
-    kept = [each & FILE_CAPABILITIES for each in struct.unpack_from("3I", held)]
-    syscall(CAPSET, header, struct.pack("3I12x", *kept))
+class _Filter:
+    def __init__(self, calls: List[int]) -> None:
+        count = len(calls) + len(UNWATCHABLE_CALLS)
+        # A jump counts the steps that it passes over, on its way to one of the three answers.
+        program = [(LOAD, 0, 0, 4), (JUMP_IF_EQUAL, 0, count + 4, X86_64), (LOAD, 0, 0, 0)]
+        program.append((JUMP_IF_AT_LEAST, count + 2, 0, FIRST_X32_CALL))
+        for at, number in enumerate([*calls, *UNWATCHABLE_CALLS]):
+            program.append((JUMP_IF_EQUAL, count - at + (number in UNWATCHABLE_CALLS), 0, number))
+        program += [(RETURN, 0, 0, each) for each in (ALLOW, ASK_GUARD, NO_SUCH_CALL)]
+        self._code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *e) for e in program))
+        self._described = struct.pack("HP", len(program), ctypes.addressof(self._code))
 
-
-def listen_to(calls: Iterable[int]) -> int:
-    """From now on these system calls wait for an answer from the descriptor that is returned."""
-    program = [(LOAD, 0, 0, 4), (JUMP_IF_EQUAL, 1, 0, X86_64), (RETURN, 0, 0, NO_SUCH_CALL)]
-    program += [(LOAD, 0, 0, 0), (JUMP_IF_AT_LEAST, 0, 1, FIRST_X32_CALL)]
-    program += [(RETURN, 0, 0, NO_SUCH_CALL)]
-    for action, numbers in ((ASK_GUARD, calls), (NO_SUCH_CALL, UNWATCHABLE_CALLS)):
-        for number in numbers:
-            program += [(JUMP_IF_EQUAL, 0, 1, number), (RETURN, 0, 0, action)]
-    program.append((RETURN, 0, 0, ALLOW))
-    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *each) for each in program))
-    described = struct.pack("HP", len(program), ctypes.addressof(code))
-    syscall(PRCTL, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    try:
-        return syscall(SECCOMP, SET_FILTER, NEW_LISTENER | SPEC_ALLOW | WAIT_KILLABLE, described)
-    except OSError:  # before Linux 5.19
-        return syscall(SECCOMP, SET_FILTER, NEW_LISTENER | SPEC_ALLOW, described)
+    def install(self) -> int:
+        syscall(PRCTL, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        flags = NEW_LISTENER | SPEC_ALLOW
+        try:
+            return syscall(SECCOMP, SET_FILTER, flags | WAIT_KILLABLE, self._described)
+        except OSError:  # before Linux 5.19
+            return syscall(SECCOMP, SET_FILTER, flags, self._described)

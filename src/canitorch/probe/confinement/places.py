@@ -8,19 +8,22 @@ import tempfile
 from typing import Iterable, List, Optional
 
 from ..events import Json
+from ..words import words
 
 SHARED_MEMORY = "/dev/shm"
 TEMPORARY = ("/tmp", "/var/tmp", SHARED_MEMORY)
-SYSTEM = ("/usr", "/lib", "/lib64", "/etc", "/sys")
+SYSTEM = ("/usr", "/lib", "/lib64", "/etc", "/sys", "/proc/cpuinfo")
 OF_DEVICES = ("/dev", "/proc")
 # NVIDIA's driver also tries to make its device files, and Intel's OpenMP replaces stale marks.
 DEVICE = re.compile(
     r"/dev/(?:null|zero|full|u?random|tty|ptmx|kfd|dxg|nvidia.*|(?:pts|dri|char|infiniband)/.*)$"
     r"|/dev/char$|/proc/\d+/|/dev/shm/__KMP_REGISTERED_LIB_\w+$"
 )
+# Only root may write these, so programs such as fontconfig do without.
+SYSTEM_CACHE = re.compile(r"/var/cache/|/usr/.*/fonts/(?:.*/)?\.uuid")
 # Variables that name what a cell needs, wherever the user keeps it.
-NAMING_PATHS = """PATH LD_LIBRARY_PATH LIBRARY_PATH CPATH CUDA_HOME CUDA_PATH SSL_CERT_FILE
-    SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE""".split()  # noqa: SIM905
+NAMING_PATHS = words("""PATH LD_LIBRARY_PATH LIBRARY_PATH CPATH CUDA_HOME CUDA_PATH SSL_CERT_FILE
+    SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE""")
 
 
 def inside(path: str, folders: Iterable[str]) -> bool:
@@ -44,7 +47,7 @@ class Places:
         self._readable: Optional[List[str]] = None
         imports = {*SYSTEM, sys.prefix, sys.base_prefix, *self.built}
         self.never_hidden = tuple(
-            os.fsencode(each + "/")
+            os.fsencode(each + "/" if os.path.isdir(each) else each)
             for each in imports
             if not any(inside(home, [each]) for home in self.homes)
         )

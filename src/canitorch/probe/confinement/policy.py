@@ -8,7 +8,7 @@ from ..events import Json
 from ..messages import normalise
 
 policy: Json = {}  # see backends/confinement.py
-NOT_PERMITTED = re.compile(r"\[Errno 1\] |.*: '/proc/\d+/")
+NOT_PERMITTED = re.compile(r"\[Errno 1\] |.*: '/(?:proc/\d+|var/cache)/")
 
 
 def refused_read(unread: Mapping[str, str], said: str, code: str = "") -> Optional[str]:
