@@ -10,7 +10,7 @@ import struct
 from contextlib import suppress
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
-from .kernel import O_PATH, syscall
+from .kernel import O_PATH
 
 READ = "read"
 CREATE = "create"  # fails if the path exists
@@ -74,13 +74,9 @@ WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 RECEIVE, SEND, SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
 CONTINUE, WAKE_ON_THIS_CPU = 1, 1
 NOTICE, ANSWER = struct.Struct("QIIi12x6Q"), struct.Struct("QqiI")
-PATH_MAX = 4096
+PATH_MAX, ADDRESSES = 4096, (1 << 62) - 1
 ABOUT_ITSELF = re.compile(r"/proc/(?:thread-)?self(?=/|$)|/dev(?=/fd/)")
 STREAMS = {"/dev/stdin": "/dev/fd/0", "/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
-
-PROCESS_VM_READV = 310
-_fetched = ctypes.create_string_buffer(PATH_MAX + 1)
-_INTO = struct.pack("PN", ctypes.addressof(_fetched), PATH_MAX)
 
 
 class Access(NamedTuple):
@@ -126,12 +122,12 @@ class Listener:
         """Most calls are those of imports, and this is their short way."""
         if call.number != OPEN_AT or call.arguments[2] & WRITING:
             return False
-        path = self._text(call, 1)
+        path = _text(call, 1)
         return path.startswith(folders) and b"/../" not in path
 
     def accesses(self, call: Call) -> List[Access]:
         if call.number == BIND:
-            family, address = self._address(call)
+            family, address = _address(call)
             name = os.fsdecode(address.partition(b"\0")[0]) if family == socket.AF_UNIX else ""
             return [_access(CREATE, call.thread, AT_FDCWD, name, STAYS)] if name else []
         found = []
@@ -139,7 +135,7 @@ class Listener:
             folder = (
                 AT_FDCWD if folder_at is None else ctypes.c_int(call.arguments[folder_at]).value
             )
-            name = "" if path_at is None else os.fsdecode(self._text(call, path_at))
+            name = "" if path_at is None else os.fsdecode(_text(call, path_at))
             if not name and (folder == AT_FDCWD or call.number == OPEN_AT):
                 raise OSError(errno.ENOENT, "an empty path")
             found.append(_access(kind, call.thread, folder, name, follows))
@@ -148,23 +144,26 @@ class Listener:
     def binds_fixed_port(self, call: Call) -> bool:
         if call.number != BIND:
             return False
-        family, address = self._address(call)
+        family, address = _address(call)
         return family in (socket.AF_INET, socket.AF_INET6) and any(address[:2])
 
-    def _address(self, call: Call) -> Tuple[int, bytes]:
-        self._fetch(call.thread, call.arguments[1])
-        address = _fetched.raw[: max(2, call.arguments[2] & 0xFF)]
-        return struct.unpack_from("H", address)[0], address[2:]
 
-    def _text(self, call: Call, at: int) -> bytes:
-        if not call.arguments[at]:
-            return b""
-        self._fetch(call.thread, call.arguments[at])
-        return _fetched.value
+def _address(call: Call) -> Tuple[int, bytes]:
+    address = _fetch(call, 1)[: call.arguments[2] & 0xFF].ljust(2, b"\0")
+    return struct.unpack_from("H", address)[0], address[2:]
 
-    def _fetch(self, thread: int, address: int) -> None:
-        """As much of the caller's memory as is there, up to the longest path."""
-        syscall(PROCESS_VM_READV, thread, _INTO, 1, struct.pack("PN", address, PATH_MAX), 1, 0)
+
+def _text(call: Call, at: int) -> bytes:
+    return _fetch(call, at).partition(b"\0")[0] if call.arguments[at] else b""
+
+
+def _fetch(call: Call, at: int) -> bytes:
+    """What an argument points to. Containers may forbid process_vm_readv, and allow this."""
+    memory = os.open("/proc/{}/mem".format(call.thread), os.O_RDONLY)
+    try:
+        return os.pread(memory, PATH_MAX, call.arguments[at] & ADDRESSES)
+    finally:
+        os.close(memory)
 
 
 def _operands(call: Call) -> List[Operand]:
