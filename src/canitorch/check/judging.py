@@ -32,7 +32,7 @@ class Obstacle:
 
 def failing_with(name: str, errors: Mapping[str, str], never: bool) -> Obstacle:
     """`errors` are by release, like "TypeError: ...". A crash is no exception."""
-    classes = ((text.partition(":")[0] * ("Error" in text), t) for t, text in errors.items())
+    classes = ((text.partition(":")[0] if "Error" in text else "", t) for t, text in errors.items())
     raises = tuple((error, frozenset(on)) for error, on in grouped(classes).items())
     return Obstacle(name, None, frozenset(errors), never, frozenset(errors.values()), raises)
 

@@ -88,7 +88,8 @@ class _File:
                 open_tests.append(guard)
             elif open_tests:
                 earlier = open_tests.pop()
-                open_tests += [earlier or guard] * (each[1] == "elif")
+                if each[1] == "elif":
+                    open_tests.append(earlier or guard)
             self._turns.append(each.start())
             self._guards.append(next(filter(None, open_tests), None))
 

@@ -42,13 +42,13 @@ def written_for(
     if pins:
         pin, admitted = min(pins, key=lambda each: len(each[1]))
         fitting = [torch for torch in admitted if torch in clear]
-        names = " and the names that it uses" * (0 < len(fitting) < len(admitted))
+        names = " and the names that it uses" if 0 < len(fitting) < len(admitted) else ""
         texts = " or ".join(each.text for each in pin)
         return WrittenFor(fitting or admitted, f"{pin[0].place}: {texts}{names}", True)
     if older := [each for each in telling if each.obstacle.never]:
         first = max(older, key=lambda each: len(each.reported_working))
         edit = first.edits.get(first.places[0])
-        reported = ", as reported" * bool(first.reported_working)
+        reported = ", as reported" if first.reported_working else ""
         subject = edit.code if edit else first.obstacle.subject
         return WrittenFor(first.reported_working, f"{first.places[0]}: {subject}{reported}")
     if 0 < len(clear) < len(measured):

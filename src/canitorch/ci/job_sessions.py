@@ -109,7 +109,8 @@ def _make_plan(session: nox.Session, workspace: Workspace) -> Plan:
     arguments = parser.parse_args(session.posargs)
     given = {name: getattr(arguments, name.replace("-", "_")) for name in PASSED_ON}
     options = [f"--{name}={value}" for name, value in given.items() if value]
-    options += ["--no-tls"] * arguments.no_tls
+    if arguments.no_tls:
+        options.append("--no-tls")
     project = workspace.project
     added = [each["torch"] for each in require(project.root, "update", "--newer")["added"]]
     devices = DEVICES if arguments.device == "both" else [arguments.device]

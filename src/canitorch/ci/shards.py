@@ -32,7 +32,9 @@ def measure_shard(workspace: Workspace, plan: Plan, shard: Shard) -> Ending:
     cells = {str(CellKey(torch, shard.target)): torch for torch in shard.releases}
     store = workspace.copy_store(shard_store(workspace, shard), cells)
     options = [*plan.options, f"--device={shard.device}", f"--source={shard.source}"]
-    options += [f"--results={store}", *["--without-gpu"] * shard.without_gpu]
+    options.append(f"--results={store}")
+    if shard.without_gpu:
+        options.append("--without-gpu")
     root = workspace.project.root
 
     releases = f"--torch={','.join(shard.releases)}"

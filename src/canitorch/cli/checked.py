@@ -52,7 +52,8 @@ class CheckPrinter:
         if written := answer.written_for:
             releases = self._releases(written.releases) or f"a release before {answer.measured[0]}"
             if written.releases and set(written.releases).isdisjoint(answer.measured):
-                releases += " or older" * (not written.is_pinned)
+                if not written.is_pinned:
+                    releases += " or older"
             say(f"Written for: {releases}  ({_one_line(written.evidence)})", "bold")
         if written and written.is_pinned and set(written.releases).isdisjoint(answer.measured):
             measured = f"Of the measured, {answer.best} is closest" if answer.best else ""
@@ -65,7 +66,7 @@ class CheckPrinter:
         else:
             say(f"Best unchanged: {answer.best}", "bold green")
         silent = len(silent_causes(answer.notes, newest))
-        more = f"; {counted(silent, 'silent change')}" * bool(silent)
+        more = f"; {counted(silent, 'silent change')}" if silent else ""
         say(f"For {newest}: {self._work(newest)}{more}", "bold")
         if answer.possible:
             pip = specifier(answer.possible, answer.known)
@@ -139,7 +140,8 @@ class CheckPrinter:
             sum(each.change.kind in kinds for each in notes) for kinds in NOTE_SECTIONS.values()
         )
         parts = [counted(silent, "silent change"), counted(warning, "new warning")]
-        parts += [f"{may} more that may break"] * bool(may)
+        if may:
+            parts.append(f"{may} more that may break")
         say(f"From {move[0]} to {move[1]}: {self._work(move[1])}; {'; '.join(parts)}", "bold")
         if places := {place for each in answer.already_failing for place in each.places}:
             say(f"Failing on both, and left out: {counted(len(places), 'line')}", "yellow")
@@ -161,7 +163,8 @@ class CheckPrinter:
                 told = from_older_release(first.reported_working)
             elif obstacle.never and not first.link:
                 told = "is in no measured release"
-            told += f"; {first.story}" * bool(first.story)
+            if first.story:
+                told += f"; {first.story}"
             places = list(dict.fromkeys(place for each in group for place in each.places))
             edits = {place: edit for each in group for place, edit in each.edits.items()}
             self._entry(places, obstacle.subject, f" {told}", first.link, edits)
@@ -239,7 +242,7 @@ class CheckPrinter:
                     places, note.change.name, f": {note.change.text}", note.link, note.edits
                 )
         if minor := len(self.answer.notes) - len(notes):
-            rare = ", or values for rare inputs" * bool(self.answer.move)
+            rare = ", or values for rare inputs" if self.answer.move else ""
             say(f"\n--all adds {counted(minor, 'minor change')}: defaults in form{rare}.", "dim")
 
     def _untold(self, note: Note) -> list[Place]:

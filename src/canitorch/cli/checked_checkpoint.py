@@ -28,7 +28,7 @@ def print_checkpoints(answer: CheckpointAnswer, everything: bool) -> None:
     elif is_measured:
         _print_range(answer)
     for at, file in enumerate(answer.files):
-        say("\n" * bool(at or is_measured) + f"{file.path}: {file.contents.layout}", "bold")
+        say(("\n" if at or is_measured else "") + f"{file.path}: {file.contents.layout}", "bold")
         _print_file(file, answer, everything)
     if unmeasured := [torch for torch in answer.known if torch not in answer.measured]:
         say(f"\nNot measured: {ranges(unmeasured)}.", "dim")
@@ -91,4 +91,5 @@ def _covers(wider: Obstacle, other: Obstacle) -> bool:
 
 def _listed(names: Sequence[str], most: int | None) -> str:
     shown = names[:most]
-    return ", ".join(shown) + f" and {len(names) - len(shown)} more (--all)" * (shown != names)
+    more = f" and {len(names) - len(shown)} more (--all)" if shown != names else ""
+    return ", ".join(shown) + more

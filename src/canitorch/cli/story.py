@@ -97,7 +97,7 @@ def reported_line(indent: int, status: str, device: Device, releases: Iterable[s
 
 def _print_check(table: Table, case: Case, check: Check, rows: Sequence[Row]) -> None:
     kind = KINDS.get(check.change) if check.role == "repro" else None
-    about = ", ".join(filter(None, [check.name, kind, ANALOGUE * check.is_analogue]))
+    about = ", ".join(filter(None, [check.name, kind, ANALOGUE if check.is_analogue else ""]))
     say(Text.assemble("  ", styled(check.summary), styled(f" ({about})", "dim")))
     print_code(key_lines(case, check), 6)
     for name, text in (("Only if", check.only_if), ("Caution:", check.caution)):
@@ -111,7 +111,8 @@ def _print_check(table: Table, case: Case, check: Check, rows: Sequence[Row]) ->
         if host := verdict.without_gpu:
             line.append(styled(f"  without a GPU: {host.label}", "italic"))
         line.append(styled(f" ({verdict.reason})" if verdict.reason and not host else "", "dim"))
-        line.append(styled(" unexpected: it fits no known signature" * verdict.unexpected, "bold"))
+        if verdict.unexpected:
+            line.append(styled(" unexpected: it fits no known signature", "bold"))
         if row.other_setup:
             line.append(styled(f" in a set-up that disagrees ({row.other_setup})", "bold"))
         say(line)

@@ -56,7 +56,9 @@ def timeline(
     lines = []
     for span in fold(results, look):
         status, unexpected, disputed = span.value
-        remarks = " unexpected" * unexpected + " (set-ups disagree)" * disputed
+        remarks = " unexpected" if unexpected else ""
+        if disputed:
+            remarks += " (set-ups disagree)"
         lines.append((status, span.releases, styled(remarks, "bold")))
     lines += [(Status.NOT_RUN, tuple(on), styled(f" ({why})", "dim")) for why, on in gaps.items()]
     told = (
@@ -69,5 +71,5 @@ def timeline(
 def _gap(verdict: Verdict) -> str | None:
     if not (host := verdict.without_gpu):
         return verdict.reason
-    error = f" {shorten(host.message, MAX_ERROR)}" * (host.outcome == "raises")
+    error = f" {shorten(host.message, MAX_ERROR)}" if host.outcome == "raises" else ""
     return f"without a GPU: {host.label}{error}"

@@ -166,8 +166,10 @@ def print_bisection(findings: Findings, tested: Sequence[str], exhaustive: str) 
         say(f"Both ends, {ends}, behave alike, so there is no boundary to close in on.", "bold")
         _print_side(next(each for each in findings.behaviours if each.answered))
         say()
-    for sentence in [*caveats(findings), *[WITHOUT_GPU_MEANS] * findings.is_without_gpu]:
+    for sentence in caveats(findings):
         say(sentence)
+    if findings.is_without_gpu:
+        say(WITHOUT_GPU_MEANS)
     say(f"{search_caveat(findings, tested)} To try each release: {exhaustive}")
 
 

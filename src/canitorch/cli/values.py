@@ -24,7 +24,7 @@ def print_finding(finding: Json) -> None:
     _print_example(finding)
     say(f"\n{counted(finding['calls'], 'call')} changed, of: {', '.join(finding['names'])}\n")
     say(finding["script"])
-    extras = " --with torchvision" * ("torchvision" in finding["script"])
+    extras = " --with torchvision" if "torchvision" in finding["script"] else ""
     say(
         f"To see it: canitorch values {finding['id']} --script | canitorch try - "
         f"--torch {finding['before']},{finding['after']}{extras}"

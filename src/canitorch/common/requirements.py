@@ -19,5 +19,5 @@ def parse_requirement(text: str, place: str, next_step: str = "") -> Requirement
 
 def public_versions(name: str, specifier: SpecifierSet) -> SpecifierSet:
     """1.7.1+cu110 is a build of 1.7.1, and torch 1.0.1.post2 is one of 1.0.1."""
-    build = r"\+[\w.]+" + r"|\.post\d+" * (name == "torch")
+    build = r"\+[\w.]+" + (r"|\.post\d+" if name == "torch" else "")
     return SpecifierSet(re.sub(build, "", str(specifier)))

@@ -84,7 +84,8 @@ def _calls_in(code: str) -> Iterator[tuple[str, list[str]]]:
     """Each call or telling operator, with patterns for the literals or `out=` that set it apart."""
     for node in ast.walk(parsed(code) or ast.Pass()):
         if isinstance(node, ast.BinOp) and type(node.op) in DIVISIONS:
-            yield DIVISIONS[type(node.op)], [DIVIDES_A_NUMBER] * isinstance(node.left, ast.Constant)
+            is_number = isinstance(node.left, ast.Constant)
+            yield DIVISIONS[type(node.op)], [DIVIDES_A_NUMBER] if is_number else []
         elif isinstance(node, ast.Call):
             given = [*node.args, *(each.value for each in node.keywords)]
             literals = [each.value for each in given if isinstance(each, ast.Constant)]

@@ -49,8 +49,10 @@ def details_of(cause: Cause, explanation: Explanation) -> Iterator[str]:
         yield f"It comes from one of: {', '.join(map(str, cause.among))}."
     if cause.in_workers:
         yield "Worker processes are not traced. To look inside, set num_workers=0."
-    commands = [f"canitorch values {cause.finding}"] * bool(cause.finding)
-    if commands := commands + [f"canitorch show {cause.case}"] * bool(cause.case):
+    commands = [f"canitorch values {cause.finding}"] if cause.finding else []
+    if cause.case:
+        commands.append(f"canitorch show {cause.case}")
+    if commands:
         yield f"See: {'; '.join(commands)}"
 
 
@@ -66,8 +68,10 @@ def _size(size: Json) -> str:
     if "shapes" in size:
         parts.append("shape {} became {}".format(*map(tuple, size["shapes"])))
     elif "largest" in size:
-        share = f"{size['differing']:,} of {size['of']:,} values differ, the furthest " * (
-            size["of"] > 1
+        share = (
+            f"{size['differing']:,} of {size['of']:,} values differ, the furthest "
+            if size["of"] > 1
+            else ""
         )
         parts.append(share + "from {} to {}".format(*size["largest"]))
     elif "relative" in size:
@@ -84,7 +88,7 @@ def closing_of(explanation: Explanation) -> list[str]:
         f"With {these} and any rounding taken from {explanation.before}, {explanation.after} "
         "prints the same."
     )
-    return [*[proof] * explanation.is_complete, *explanation.remarks]
+    return [proof, *explanation.remarks] if explanation.is_complete else list(explanation.remarks)
 
 
 def explanations_markdown(explanations: Sequence[Explanation]) -> str:

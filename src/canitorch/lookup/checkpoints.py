@@ -52,7 +52,8 @@ class Transfer:
         working = [each for each in tried if each.best.status == "ok"]
         trusted = sum(each.needs_trust for each in working)
         told = f"{len(working)} of {counted(len(tried), 'kind')} work"
-        told += f", {trusted} of them only with {NEEDS_TRUST}" * bool(trusted)
+        if trusted:
+            told += f", {trusted} of them only with {NEEDS_TRUST}"
         return f"Saved on {self.saved_on}, loaded on {self.loaded_on}: {told}."
 
     @property
@@ -112,11 +113,12 @@ def _attempt(attempt: Attempt) -> Json:
 
 
 def transfers_markdown(found: Sequence[Transfer]) -> list[str]:
-    lines = ["### Checkpoints", ""] * bool(found)
+    lines = ["### Checkpoints", ""] if found else []
     for each in found:
         items = [
-            f"- {code_span(t.what)}: {t.outcome}" + f": {code_span(t.message)}" * bool(t.message)
+            f"- {code_span(t.what)}: {t.outcome}"
+            + (f": {code_span(t.message)}" if t.message else "")
             for t in each.troubles
         ]
-        lines += [each.summary, "", *items, *[""] * bool(items)]
+        lines += [each.summary, "", *items, *([""] if items else [])]
     return lines

@@ -79,7 +79,7 @@ def _detail(change: VerdictChange) -> str:
         return shorten(after.without_gpu.message or f"was {before.without_gpu.message}", MAX_DETAIL)
     text = (after.told or after.reason or change.before.told or "").partition("\n")[0]
     text = text if len(text) <= MAX_DETAIL else f"{text[:MAX_DETAIL]}..."
-    marks = ["unexpected"] * after.unexpected
+    marks = ["unexpected"] if after.unexpected else []
     if setup := change.setup:
         marks.append(f"only with {setup.build} from {setup.source} on Python {setup.python}")
     was = "was " if text and not (after.message or after.reason) else ""
@@ -104,7 +104,8 @@ def news_markdown(comparisons: Iterable[Comparison]) -> str:
             lines.append("")
         lines += findings_markdown(comparison.values)
         lines += transfers_markdown(comparison.checkpoints)
-        lines += [WITHOUT_GPU_MEANS, ""] * comparison.is_without_gpu
+        if comparison.is_without_gpu:
+            lines += [WITHOUT_GPU_MEANS, ""]
     return "\n".join(lines)
 
 

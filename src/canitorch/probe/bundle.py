@@ -80,7 +80,7 @@ def _passing_folder() -> Iterator[str]:
 
 def _run(job: Json, folder: str, runs: List[Json], by_name: bool) -> int:
     """Adds to `runs` whatever was observed, and gives an exit status."""
-    label = "{kind} on {device}".format(**job) + " without a GPU" * job["without_gpu"]
+    label = "{kind} on {device}".format(**job) + (" without a GPU" if job["without_gpu"] else "")
     print("Running", label, file=sys.stderr)
     variables = cell_variables(job["device"], dict(os.environ, TMPDIR=folder, LC_ALL="C.UTF-8"))
     command = [sys.executable, os.path.join(folder, job["folder"])]

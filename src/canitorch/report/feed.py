@@ -61,7 +61,8 @@ def _release_entry(table: Table, news: News, values: Mapping[str, Sequence[Json]
     torch, device = news.cell.torch, news.cell.device
     counts = [f"{kind.heading.lower()} {count_cases(each)}" for kind, each in news.changes.items()]
     findings = values.get(torch, ()) if device == "cpu" else ()
-    counts += [f"changed values {len(findings)}"] * bool(findings)
+    if findings:
+        counts.append(f"changed values {len(findings)}")
     moments = [
         table.result(change.case, change.check, torch, device).findings[0].record.since
         for changes in news.changes.values()

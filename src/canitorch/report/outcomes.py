@@ -72,8 +72,9 @@ def command(table: Table, case: Case, torch: str, device: Device, result: Result
         where = "--python PATH"
     else:
         where = f"--torch {torch if torch in table.releases else NIGHTLY}"
-        where += " --source pytorch" * source.startswith("pytorch")
-    where += f" --device {device}" + " --without-gpu" * bool(result.without_gpu)
+        if source.startswith("pytorch"):
+            where += " --source pytorch"
+    where += f" --device {device}" + (" --without-gpu" if result.without_gpu else "")
     return f"canitorch run --case {case.id} {where} --force"
 
 
@@ -93,7 +94,7 @@ def _setups(results: dict[str, Result]) -> dict[str, list[str]]:
         (each.without_gpu[0].without_gpu, t) for t, each in results.items() if each.without_gpu
     ]
     hosted = grouped(
-        (f"claiming architecture {c.arch}, with{'out' * (not c.cudnn)} cuDNN", t)
+        (f"claiming architecture {c.arch}, {'with' if c.cudnn else 'without'} cuDNN", t)
         for c, t in claimed
         if c
     )

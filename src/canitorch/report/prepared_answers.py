@@ -30,7 +30,10 @@ def prepared_answers(census: Census, keywords: KeywordHistories) -> Iterator[tup
     first = {key: census_errors.first_of(each) for key, each in signatures}
     yield "signature-errors", _explanations(_fixed(census, first))
     kernels = census_errors.explain_every_kernel(census)
-    keyed = {" ".join([*kernel, *["cuda"] * on_cuda]): each for kernel, on_cuda, each in kernels}
+    keyed = {
+        " ".join([*kernel, *(["cuda"] if on_cuda else [])]): each
+        for kernel, on_cuda, each in kernels
+    }
     yield "kernel-errors", _explanations(keyed)
 
 

@@ -90,7 +90,7 @@ def what_differs(before: Verdict, after: Verdict) -> list[str]:
     if start < MAX_HINT_LENGTH // 2:
         return list(map(first_line, sides))
     start = sides[0].rfind(" ", 0, start - LEAD_IN) + 1
-    return [first_line("…" * bool(start) + each[start:]) for each in sides]
+    return [first_line(("…" if start else "") + each[start:]) for each in sides]
 
 
 def _hint(span: Span[Look], results: dict[str, Result]) -> Iterator[str]:

@@ -70,7 +70,8 @@ class ValuePages:
             if id(result) not in letters:
                 alike = (at for at, first in enumerate(firsts) if not history.between(first, torch))
                 at = next(alike, len(firsts))
-                firsts += [torch] * (at == len(firsts))
+                if at == len(firsts):
+                    firsts.append(torch)
                 letters[id(result)] = chr(ord("a") + at)
         results = map(history.results.get, self.releases)
         return "".join(letters[id(each)] if each else "-" for each in results)

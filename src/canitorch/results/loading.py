@@ -42,7 +42,7 @@ def load_table(project: Project) -> Table:
 
 
 def _case_folders(project: Project) -> list[Path]:
-    return [SHIPPED / "cases"] * project.on_shipped + [project.cases]
+    return [SHIPPED / "cases", project.cases] if project.on_shipped else [project.cases]
 
 
 class Index:

@@ -131,7 +131,7 @@ class Table:
             return Result(findings[0].verdict, findings)
         reason = self._reasons.get((place, key)) or self._reasons.get((place, None))
         stored = self.cells[place].measurements if place in self.cells else ()
-        edited = EDITED_SINCE * any(key in each.checks for each in stored)
+        edited = EDITED_SINCE if any(key in each.checks for each in stored) else ""
         gap = not_run(reason or edited or self.default_reason(device, torch))
         if device == "cuda" and (ran := self._standing(CellKey(torch, WITHOUT_GPU), key, check)):
             seen = [o for setup, record in ran if setup == ran[0][0] for o in record.observations]

@@ -78,7 +78,9 @@ def _companions(cell: Cell, stack: StackTables) -> Iterator[tuple[Cell, str, str
         for torch in [cell.torch, *older[-1:], *others[len(older) :][:1]]:
             versions = list(stack.versions(name, torch))
             for version in own if torch == cell.torch else set(versions[-1:]) - set(own):
-                extras = [*_pins(stack, name, version, torch), *[ANY_TORCH] * (version not in own)]
+                extras = list(_pins(stack, name, version, torch))
+                if version not in own:
+                    extras.append(ANY_TORCH)
                 test = stack.matrix.companion_test(name, torch)
                 yield replace(cell, extras=tuple(sorted(extras))), name, test
 

@@ -144,7 +144,7 @@ class Examination:
         if fitting and self._release:
             wanted = ["--no-deps", *self._release.companion_requirements(name, fitting[-1])]
         return Problem(
-            summary + f" ({error})" * bool(error) + ".", self._install(wanted, self._flavour)
+            summary + (f" ({error})" if error else "") + ".", self._install(wanted, self._flavour)
         )
 
     def _extension(self, broken: BrokenExtension) -> Problem:
@@ -192,8 +192,9 @@ class Examination:
             summary += " No release for this Python fits that GPU and driver."
             return Problem(summary, f"canitorch stack --gpu {gpu.arch}")
         flavour = None if best[0] in by_default else f"cu{flavours[best[0].torch][-1]}"
-        summary += f" Its {flavour} build is reported to fit." * bool(flavour)
-        again = ["--force-reinstall"] * (best[0] == self._release)
+        if flavour:
+            summary += f" Its {flavour} build is reported to fit."
+        again = ["--force-reinstall"] if best[0] == self._release else []
         return Problem(summary, self._move_to(best, again, flavour))
 
     @property

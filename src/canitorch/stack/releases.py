@@ -101,8 +101,9 @@ class Release:
         for name in self.tables.matrix.companions if companions is None else companions:
             for version in self.companion(name, python, platform or MEASURED_PLATFORM)[-1:]:
                 wanted += self.companion_requirements(name, version)
-        wanted += [WITH_PKG_RESOURCES] * (minor_of(self.torch) == "1.10")
-        return wanted + ["numpy<2"] * (self.takes_numpy(2) is False)
+        if minor_of(self.torch) == "1.10":
+            wanted.append(WITH_PKG_RESOURCES)
+        return wanted + (["numpy<2"] if self.takes_numpy(2) is False else [])
 
     def document(self) -> Json:
         build, names = self.build, self.tables.matrix.companions
@@ -129,13 +130,13 @@ class Release:
         """For people, by heading. What is not known is left out."""
         build, every = self.build, python_range(self.pythons())
         platforms = (
-            place + f" (Python {python_range(on)})" * (python_range(on) != every)
+            place + (f" (Python {python_range(on)})" if python_range(on) != every else "")
             for place, on in self.tables.wheels(self.torch).items()
         )
         facts = {"Python": every, "Platforms": ", ".join(platforms), "NumPy": self._numpy()}
         facts |= {name: self._companion_in_words(name) for name in self.tables.matrix.companions}
         if build and build.cuda:
-            facts["CUDA"] = build.cuda + f", cuDNN {build.cudnn}" * bool(build.cudnn)
+            facts["CUDA"] = build.cuda + (f", cuDNN {build.cudnn}" if build.cudnn else "")
             facts["Driver"] = f"{oldest_driver(cuda_number(build.cuda))} or later (reported)"
             facts["GPU code"] = " ".join(build.architectures)
         others = ", ".join(f"cu{each}" for each in self.flavours if each != self.cuda)
@@ -146,7 +147,8 @@ class Release:
             if (on := [python for python, each in self.compiles_on().items() if each is works])
         )
         if build:
-            facts["C++"] = f"C++{build.cxx_standard}, {'pre-' * (not build.cxx11_abi)}C++11 ABI"
+            abi = "C++11" if build.cxx11_abi else "pre-C++11"
+            facts["C++"] = f"C++{build.cxx_standard}, {abi} ABI"
         return {heading: text for heading, text in facts.items() if text}
 
     def _numpy(self) -> str:

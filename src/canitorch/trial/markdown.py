@@ -73,7 +73,8 @@ def minimum_markdown(minimum: Minimum, command: str) -> str:
             for name in minimum.set_by[:MOST_TESTS]
         ]
         more = len(minimum.set_by) - len(rows)
-        rows += [[f"{more} more", ""]] * bool(more)
+        if more:
+            rows.append([f"{more} more", ""])
         tests = _table(["Test", f"On {failing.torch}"], rows)
     return _paragraphs(
         f"**{minimum_headline(minimum)}**",
@@ -88,7 +89,7 @@ def pairs_markdown(found: Pairs) -> str:
     lines = [found.headline, ""]
     for block in found.blocks:
         told = block.first.loaded.told.partition("\n")[0]
-        detail = f": {code_span(told)}" * bool(told)
+        detail = f": {code_span(told)}" if told else ""
         lines.append(f"- **{block.first.label}**, {found.title_of(block)}{detail}")
     return "\n".join(lines)
 

@@ -45,7 +45,7 @@ def advice(reasons: Iterable[str], folders: Sequence[Path]) -> str:
     mine = [each for each in names if each in own and each not in standard]
     known = [each for each in names if each in PACKAGES and each not in mine]
     unknown = [each for each in names if each not in {*standard, *mine, *known}]
-    steps = [" ".join(["add", *(f"--with {PACKAGES[each]}" for each in known)])] * bool(known)
+    steps = [" ".join(["add", *(f"--with {PACKAGES[each]}" for each in known)])] if known else []
     steps += [_about_own(each, own[each]) for each in mine]
     if standard:
         steps.append(
@@ -57,7 +57,8 @@ def advice(reasons: Iterable[str], folders: Sequence[Path]) -> str:
             f"for {', '.join(unknown)}, give a published package with --with, "
             "or your own code with --include"
         )
-    return f"needs the module{'s' * (len(names) > 1)} {', '.join(names)}: {'; '.join(steps)}"
+    noun = "modules" if len(names) > 1 else "module"
+    return f"needs the {noun} {', '.join(names)}: {'; '.join(steps)}"
 
 
 def _is_standard(name: str) -> bool:

@@ -67,9 +67,9 @@ class Pairs:
             if failed
             else f"All {counted(len(ran), 'pair')} that ran work"
         )
-        return (
-            told + f", and {differing} print something else than the saver" * bool(differing) + "."
-        )
+        if differing:
+            told += f", and {differing} print something else than the saver"
+        return f"{told}."
 
     def title_of(self, block: Block) -> str:
         saved, loaded = (describe(each, self.known) for each in (block.saved_on, block.loaded_on))

@@ -47,7 +47,8 @@ def completed(code: str) -> Completed:
     calls_tests = not RUNS_TESTS.search(code) and any(map(_is_test, unused))
     functions = tuple(each.name for each in unused if not isinstance(each, ast.ClassDef))
     is_idle = not calls_tests and all(map(_only_defines, module.body))
-    lines += [CALL_TESTS] * calls_tests
+    if calls_tests:
+        lines.append(CALL_TESTS)
     whole = "\n".join([*lines, ""]) if supplied or calls_tests else code
     return Completed(whole, supplied, added_line, calls_tests, functions if is_idle else ())
 

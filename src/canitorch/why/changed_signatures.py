@@ -32,8 +32,11 @@ def _errors_of(census: Census, name: str) -> Iterator[tuple[str, Explanation]]:
     is_class = any(span.value.kind == "class" for span in census.spans(name))
     is_method = any(span.value.kind == "class" for span in census.spans(name.rpartition(".")[0]))
     # Python names no module, and before 3.10 no class: `step` or `forward` may be anyone's.
-    written = [f"{last}.__init__"] if is_class else [f"{owner}.{last}"] * is_method
-    written += [last] * ("_" in last.strip("_") and not is_class)
+    written = [f"{last}.__init__"] if is_class else []
+    if is_method and not is_class:
+        written.append(f"{owner}.{last}")
+    if "_" in last.strip("_") and not is_class:
+        written.append(last)
     signatures = {
         torch: span.value.arguments.signatures[0]
         for span in (census.spans(name) if written else ())
@@ -48,9 +51,10 @@ def _errors_of(census: Census, name: str) -> Iterator[tuple[str, Explanation]]:
         differing = [each for each in [*ours, *theirs] if (each in ours) != (each in theirs)]
         summary = f"{name} takes such a call on {census.describe(name, there)}, and not on "
         summary += f"{census.describe(name, gone)}."
-        summary += f" They differ in {', '.join(differing)}." * bool(differing)
+        if differing:
+            summary += f" They differ in {', '.join(differing)}."
         for each in written:
-            lead = f"{SENTENCES['no module']} " * ("." not in each)
+            lead = f"{SENTENCES['no module']} " if "." not in each else ""
             yield f"{each} {said}", Explanation("signature", name, there, gone, lead + summary)
 
 

@@ -17,7 +17,7 @@ def excerpt(chunks: Iterable[str]) -> str:
         head += (chunk or "")[: LIMITS["whole"] + 1 - len(head)]
         window += chunk or ""
         # A passage that starts later may go on in the next chunk.
-        end = len(window) - LIMITS["after"] * (chunk is not None)
+        end = len(window) - (LIMITS["after"] if chunk is not None else 0)
         for found in _MARKER.finditer(window, scanned):
             if found.start() >= end:
                 break

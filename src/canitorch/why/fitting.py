@@ -81,7 +81,8 @@ def fitting_repro(
     fitting = [check for check in case.subjects if by_message(check) == best]
     # A question in words may be about what a repro's summary says; a traceback holds only code.
     words = {
-        c: {*repros[c]["code"], *repros[c]["summary"] * (not query.has_failure)} for c in fitting
+        c: {*repros[c]["code"], *(repros[c]["summary"] if not query.has_failure else [])}
+        for c in fitting
     }
     spread = Counter(word for each in words.values() for word in each)
     telling = {word for word in query.loose.split() if spread[word] == 1 and len(word) > 2}

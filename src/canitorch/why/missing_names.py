@@ -94,13 +94,15 @@ def _changed(
     lazy = [torch for torch, each in history.items() if each.works and each.needs_import]
     if "has no attribute" in message and lazy and history[lazy[-1]].kind == "module":
         summary = SENTENCES["not imported"].format(name=name, lazy=describe(lazy, census.known))
-        summary += SENTENCES["gone"].format(gone=describe(gone, census.known)) * bool(gone)
+        if gone:
+            summary += SENTENCES["gone"].format(gone=describe(gone, census.known))
         fails = tuple(torch for torch in history if torch in gone or torch in lazy)
         yield Explanation("module", name, works, fails, summary)
     elif works and any(not history[torch].only_raises for torch in gone):
         there, missing = census.describe(name, works), census.describe(name, gone)
         summary = SENTENCES["presence"].format(name=name, works=there, fails=missing)
-        summary += f" {SENTENCES['pickled']}" * bool(search("pickled", message))
+        if search("pickled", message):
+            summary += f" {SENTENCES['pickled']}"
         yield Explanation(kind, name, works, gone, summary)
 
 
@@ -141,7 +143,8 @@ def _attributes(message: str, text: str) -> list[str]:
         return [f"{found[1]}.{found[2]}"]
     if found := search("class attribute", message):
         owner = re.sub(r"[13]d$", "2d", found[1] or found[2])
-        return [f"{owner}.{found[3]}", *[f"Module.{found[3]}"] * bool(search("in a module", text))]
+        owners = [owner, "Module"] if search("in a module", text) else [owner]
+        return [f"{each}.{found[3]}" for each in owners]
     return []
 
 

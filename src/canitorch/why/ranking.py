@@ -88,7 +88,8 @@ def _message_hits(entry: Messages, query: Query) -> list[Hit]:
         terms = _terms_near(entry, pattern, text, start)
         if terms or is_whole or not pattern.get("weak"):
             score = sum(map(len, pattern["pieces"])) + SCORES["term"] * terms
-            score += SCORES["whole message"] * is_whole
+            if is_whole:
+                score += SCORES["whole message"]
             hits.append(Hit(entry["case"], _evidence(pattern), score, pattern, terms))
     return hits
 

@@ -63,7 +63,7 @@ def locked_down(
     try:
         yield container
     finally:
-        with suppress(*[APIError] * (role == WARM)):  # which the engine removes too
+        with suppress(*([APIError] if role == WARM else [])):  # which the engine removes too
             container.remove(force=True, v=True)
 
 

@@ -148,7 +148,7 @@ class Comparison:
         by_names = grouped((tuple(self._unlisted(torch)), torch) for torch in restricted)
         for names, releases in by_names.items():
             if names:
-                more = f" and {len(names) - 1} more" * (len(names) > 1)
+                more = f" and {len(names) - 1} more" if len(names) > 1 else ""
                 yield Obstacle(
                     "needs-trust", names[0], f"weights_only refuses {names[0]}{more}", releases
                 )

@@ -70,7 +70,7 @@ def _print_states(answer: Json, ranges: Ranges) -> None:
         label = styled(f"  {state:<11}", STYLES.get(state, ""))
         say(label + styled(ranges(_releases(groups))))
         for group in groups if state == "unknown" else [g for g in groups if g["message"]][-1:]:
-            where = f"{ranges(group['releases'])}: " * (len(groups) > 1)
+            where = f"{ranges(group['releases'])}: " if len(groups) > 1 else ""
             say(f"{'':<13}{where}{group['message']}", "dim")
     if answer["needs_import"]:
         say(f"  `import torch` alone does not load it on {ranges(answer['needs_import'])}")
@@ -82,7 +82,9 @@ def _print_arguments(arguments: Json, ranges: Ranges) -> None:
     if arguments["keywords"]:
         grid = _grid("argument", "taken on", "default")
         for keyword in arguments["keywords"]:
-            defaults = styled(_defaults(keyword, ranges), "bold" * keyword["default_changed"])
+            defaults = styled(
+                _defaults(keyword, ranges), "bold" if keyword["default_changed"] else ""
+            )
             grid.add_row(styled(keyword["name"]), ranges(keyword["releases"]), defaults)
         say()
         say(grid)
@@ -96,7 +98,8 @@ def _defaults(keyword: Json, ranges: Ranges) -> str:
     words = {None: "required", "?": "not known"}
     several = len(keyword["defaults"]) > 1
     return "\n".join(
-        words.get(each["default"], each["default"]) + f" on {ranges(each['releases'])}" * several
+        words.get(each["default"], each["default"])
+        + (f" on {ranges(each['releases'])}" if several else "")
         for each in keyword["defaults"]
     )
 

@@ -40,7 +40,7 @@ def command(
 
 def print_changes(comparisons: Sequence[Comparison]) -> None:
     for index, comparison in enumerate(comparisons):
-        say("\n" * bool(index) + comparison.title, "bold underline")
+        say(("\n" if index else "") + comparison.title, "bold underline")
         if not comparison.changes and not comparison.values:
             say(NO_CHANGE)
         for kind, rows in sections(comparison).items():

@@ -44,7 +44,7 @@ def print_merge(table: Table, merged: Merged, as_json: bool) -> None:
             {**vars(merged), "cells": cells, "changed": changed, "disagreements": disagreements}
         )
         return
-    news = ", ".join(changed + ["the census"] * merged.census_changed) or "none"
+    news = ", ".join(changed + (["the census"] if merged.census_changed else [])) or "none"
     say(f"Read {counted(len(merged.cells), 'cell')}. News in: {news}.")
     for each in disagreements:
         say("Disagreement in {case}::{check} on {cell}:".format_map(each), "bold")

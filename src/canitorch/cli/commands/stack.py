@@ -54,7 +54,8 @@ def print_stack(question: StackQuestion) -> None:
     else:
         newest = fitting[-1]
         if question.has_wishes:
-            say(f"Fits: torch {ranges(fitting)}." + " The newest:" * (len(fitting) > 1), "bold")
+            newest_follows = " The newest:" if len(fitting) > 1 else ""
+            say(f"Fits: torch {ranges(fitting)}.{newest_follows}", "bold")
             say(f"  {question.install(newest)}\n")
         _print_release(question, newest)
         if not question.has_wishes:

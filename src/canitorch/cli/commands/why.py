@@ -89,12 +89,15 @@ def _print_match(answer: WhyAnswer, match: Match) -> None:
 
 def _print_releases(answer: WhyAnswer, match: Match) -> None:
     table, case, repro = answer.table, match.case, match.remedy.repro
-    told = [repro.summary or repro.name, f"Measured {ANALOGUE}." * repro.is_analogue]
-    story.prose(" ".join(["The case's own code, not yours:" * match.is_weak, *told]).strip())
+    told = repro.summary or repro.name
+    if match.is_weak:
+        told = f"The case's own code, not yours: {told}"
+    story.prose(f"{told} Measured {ANALOGUE}." if repro.is_analogue else told)
     measured = histories(table, case, repro)
     for history in measured:
         for era in history.eras():
-            rest = describe(era.releases, table.known) + f"  gives {era.gives}" * bool(era.gives)
+            gives = f"  gives {era.gives}" if era.gives else ""
+            rest = describe(era.releases, table.known) + gives
             say(story.status_line(2, era.label, history.device, rest))
     hosted = host_history(table, case, repro)
     is_for_cuda = not measured or any(
@@ -128,8 +131,8 @@ def _print_releases(answer: WhyAnswer, match: Match) -> None:
         works = not is_for_cuda and {each.status for each in verdicts.values() if each} == {
             Status.OK
         }
-        yours = f"Your {answer.release}" + ", as the text says" * bool(answer.stated)
-        differs = " That does not explain your error: the cause may differ." * works
+        yours = f"Your {answer.release}" + (", as the text says" if answer.stated else "")
+        differs = " That does not explain your error: the cause may differ." if works else ""
         story.prose(f"{yours}: {', '.join(on_own) or 'not measured'}.{differs}", 2)
     elif answer.stated:
         named = " and ".join(answer.stated[:5])
@@ -149,7 +152,7 @@ def _print_explanation(answer: WhyAnswer) -> None:
         story.prose(f"It works on {answer.release}, so see which torch your code imports.", 2)
     if explanation.also:
         story.prose(f"The message also fits {', '.join(explanation.also)}.", 2)
-    device = " --device cuda" * (explanation.device == "cuda")
+    device = " --device cuda" if explanation.device == "cuda" else ""
     if explanation.kind != "attribute":
         say(f"  Its whole history: canitorch api {explanation.name}{device}")
     _print_fixes(explanation.fixes)

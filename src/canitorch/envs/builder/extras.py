@@ -106,7 +106,9 @@ def _resolve(
         # uv keeps the versions that it finds in its output file, wherever they fit.
         resolved.write_text("".join(f"{each}=={version}\n" for each, version in installed.items()))
         overrides = Path(name, "overrides.in")
-        overrides.write_text(f"torch @ {torch.as_uri()}" * (ANY_TORCH in requirements), "utf-8")
+        overrides.write_text(
+            f"torch @ {torch.as_uri()}" if ANY_TORCH in requirements else "", "utf-8"
+        )
         files = ["--no-header", "--no-annotate", "--output-file", str(resolved), str(wanted)]
         files += ["--override", str(overrides)]
         try:

@@ -34,7 +34,9 @@ def torch_requests(release: str, flavour: str, python: str) -> list[list[str]]:
     if Version(release) < FIRST_ON_THE_PAGES:
         return [_file("torch", release, flavour, python)]
     # Named in full, since +cpu.cxx11.abi and +cu117.with.pypi.cudnn would sort higher.
-    versions = [f"{release}+{flavour}", *[release] * (Version(release) < FIRST_ALWAYS_MARKED)]
+    versions = [f"{release}+{flavour}"]
+    if Version(release) < FIRST_ALWAYS_MARKED:
+        versions.append(release)
     return [[*only_from(address(flavour)), f"torch=={each}"] for each in versions]
 
 

@@ -79,5 +79,6 @@ def _values(found: Difference, part: Part) -> str:
         return "".join(values)
     start = 0 if first < MOST_VALUES else first
     end = min(start + MOST_VALUES, HEAD if start < HEAD else len(values))
-    shown = [*["..."] * bool(start), *values[start:end], *["..."] * (end < len(values))]
+    before, after = ["..."] if start else [], ["..."] if end < len(values) else []
+    shown = [*before, *values[start:end], *after]
     return f"[{', '.join(shown)}]"

@@ -74,7 +74,7 @@ def rarity(change: CallChange) -> int:
     found = change.difference
     pairs = [(found.before.values[at], found.after.values[at]) for at in found.positions]
     is_not_finite = found.aspect == "value" and all(NOT_FINITE.intersection(each) for each in pairs)
-    return max(_rarity_of_inputs(change.call.expression), 2 * is_not_finite)
+    return max(_rarity_of_inputs(change.call.expression), 2 if is_not_finite else 0)
 
 
 def unspecified(change: CallChange) -> str | None:

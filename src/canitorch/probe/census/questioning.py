@@ -16,7 +16,7 @@ UNFIT = object()
 
 def question(function: Any, words: Iterable[str]) -> Json:
     """Gives the `refusal` of too many arguments. With one signature, also its `parameters`."""
-    owner = [torch.ones(1)] * hasattr(function, "__objclass__")
+    owner = [torch.ones(1)] if hasattr(function, "__objclass__") else []
 
     def refusal(arguments: List[Any], keywords: Dict[str, Any]) -> str:
         try:

@@ -123,7 +123,7 @@ def _literal(value: Any) -> str:
         return (
             "[{}]".format(items)
             if type(value) is list
-            else "({})".format(items + "," * (len(value) == 1))
+            else "({})".format(items + ("," if len(value) == 1 else ""))
         )
     if inspect.isclass(value) or inspect.isroutine(value) or inspect.ismodule(value):
         return str(getattr(value, "__name__", "?"))

@@ -45,7 +45,8 @@ class Training:
             self.model(wave(2, 4)).pow(2).mean().backward()
             self.optimizer.step()
             if scheduler:
-                scheduler.step(*[1.0] * isinstance(scheduler, lr_scheduler.ReduceLROnPlateau))
+                needs_loss = isinstance(scheduler, lr_scheduler.ReduceLROnPlateau)
+                scheduler.step(1.0) if needs_loss else scheduler.step()
                 rates.append(float(self.optimizer.param_groups[0]["lr"]))
         return rates or numbers(self.model.weight - start)
 

@@ -63,7 +63,8 @@ class Call(NamedTuple):
     def stateful(self) -> List[Any]:
         """What it may leave in a state that cannot be seen or put right."""
         keeps_state = self.word != "__call__" and not hasattr(self.receiver, "shape")
-        return self.generators + [self.receiver] * (keeps_state and self.receiver is not None)
+        has_state = keeps_state and self.receiver is not None
+        return [*self.generators, self.receiver] if has_state else self.generators
 
     @property
     def name(self) -> str:

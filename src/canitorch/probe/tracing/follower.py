@@ -109,7 +109,7 @@ class Follower(Tracer):
         floor = NOISE_FLOOR * max(sizes, default=0)
         limit = STEP_TOLERANCE if visit.call.is_step else None
         gaps = {
-            name: gap(each, entry.results[name], floor * (each.dtype != "float"), limit)
+            name: gap(each, entry.results[name], floor if each.dtype != "float" else 0, limit)
             for name, each in sketches.items()
             if name in entry.results
         }

@@ -50,7 +50,7 @@ class Call(NamedTuple):
         """They leave what is recorded in `result`."""
         if self.mode == SEEDED:
             uses_random = "transforms" in self.inputs  # older torchvision draws from Python's
-            seeds = ["random.seed(0)"] * uses_random + ["torch.manual_seed(0)"]
+            seeds = (["random.seed(0)"] if uses_random else []) + ["torch.manual_seed(0)"]
             return [*seeds, "result = " + self.expression]
         if not self.is_gradient:
             return ["result = " + self.expression]

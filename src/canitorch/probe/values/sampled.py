@@ -77,7 +77,9 @@ def _variants(name: str, arguments: str, is_twin: bool) -> List[str]:
     variants += [_filled(arguments, usual, "", {"x": usual + ".view(3, 3).t()"})]
     variants += [_filled(arguments, "complexes", ".to(torch.complex64)")]
     empty = "empty.view(0, 3)"
-    return variants + [_filled(arguments, usual, "", {"x": empty, "y": empty})] * (usual == "plain")
+    if usual == "plain":
+        return [*variants, _filled(arguments, usual, "", {"x": empty, "y": empty})]
+    return variants
 
 
 def _filled(arguments: str, first: str, cast: str, instead: Dict[str, str] = FIXED) -> str:

@@ -47,7 +47,7 @@ def main(folder: str, loaded: Loaded) -> None:
     if in_container:  # a stranger's script must not reach into the process that runs the next
         isolation.prctl(PR_SET_DUMPABLE, 0)
     os.chdir(tempfile.gettempdir())
-    places = [tempfile.gettempdir(), *["/dev/shm"] * in_container]
+    places = [tempfile.gettempdir(), *(["/dev/shm"] if in_container else [])]
     scratch = {place: os.listdir(place) for place in places}
     use_huge_pages()
     Server(loaded, cell_facts(), scratch, requests, answers, used("status", "RssAnon")).serve()

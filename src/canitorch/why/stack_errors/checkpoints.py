@@ -176,7 +176,7 @@ def _numpy_2(context: Context) -> Advice | None:
     summary += f"Such files fail with NumPy {failing[-1]}"
     if not working:
         return Advice(KIND, f"{summary}.", [])
-    wanted = f"numpy>={working[0]}" + ",<2" * working[0].startswith("1.")
+    wanted = f"numpy>={working[0]}" + (",<2" if working[0].startswith("1.") else "")
     fixes = [
         Fix("Upgrade NumPy, which may need a newer Python:", install_command([wanted])),
         Fix("Or, where the file was saved, turn its NumPy values into tensors or plain numbers."),
@@ -211,7 +211,7 @@ def _advice(context: Context, cause: str, failures: list[Failure]) -> Advice | N
     savers, loaders = {saver for saver, _ in pairs}, {loader for _, loader in pairs}
     what = f"{FAMILIES[family_of(kind)]} ({subject_of(kind)})"
     what = "Files" if len(by_kind) >= MANY_KINDS else what
-    some = "some of " * (len(pairs) < len(savers) * len(loaders))
+    some = "some of " if len(pairs) < len(savers) * len(loaders) else ""
     summary = f"{cause} {what} saved on {ranges(savers)} give this error on {some}{ranges(loaders)}"
     summary += f", and work on {ranges(working[kind])}." if working[kind] else "."
     fixes = [BY_FAMILY[family_of(kind)]] if family_of(kind) in BY_FAMILY else []

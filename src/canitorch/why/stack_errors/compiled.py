@@ -159,7 +159,8 @@ def _other_toolkit(context: Context, toolkit: str, own: str) -> Advice:
     fitting = [each for each in context.releases if each.cuda and each.cuda // 10 == cuda // 10]
     summary = f"The nvcc that builds the extension is of CUDA {toolkit}, and your torch is a CUDA "
     summary += f"{own} build. Their major versions must agree."
-    summary += f" The default wheels of {ranges(fitting)} fit that nvcc." * bool(fitting)
+    if fitting:
+        summary += f" The default wheels of {ranges(fitting)} fit that nvcc."
     fixes = [Fix(f"Keep your torch: install the CUDA {own} toolkit, and set CUDA_HOME to it.")]
     usable = context.for_python(fitting)
     for each in ([r for r in usable if r.cuda == cuda] or usable)[-1:]:

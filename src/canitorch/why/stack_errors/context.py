@@ -153,5 +153,5 @@ class Context:
         wanted = _requirements(
             release, python, self.platform, None if companions is None else tuple(companions)
         )
-        needs = f" (it needs Python {python_range(pythons)})" * (not python and bool(pythons))
+        needs = f" (it needs Python {python_range(pythons)})" if pythons and not python else ""
         return Fix(f"{what}{needs}:", install_command([*options, *wanted], flavour))

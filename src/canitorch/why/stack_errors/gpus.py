@@ -36,7 +36,7 @@ def signs(context: Context) -> Iterator[Sign]:
     def by_card(is_stated: bool) -> Iterator[Slots]:
         yield from [] if is_stated else [{}]
         for card in dict.fromkeys(CARDS.values()):
-            major, minor = ([each * is_stated] for each in card.split("."))
+            major, minor = ([each if is_stated else ""] for each in card.split("."))
             yield from by_torch_too(major=major, minor=minor, card=[card], gpu=[any_text("gpu")])
             yield from by_setup(major=major, minor=minor) if is_stated else []
 
@@ -67,9 +67,9 @@ def _no_kernels(context: Context, major: str = "", minor: str = "") -> Advice:
     question = StackQuestion(context.tables, platform=context.platform, card=card)
     (fitting, others), fixes = _serving(context.tables, context.platform, capability), []
     if release in others + fitting and release:
-        what = f"Keep {release.torch}" + ", in a build reported to fit" * bool(
-            question.flavour(release)
-        )
+        what = f"Keep {release.torch}"
+        if question.flavour(release):
+            what += ", in a build reported to fit"
         fixes.append(
             context.install(what, release, question.flavour(release), ["--force-reinstall"])
         )
@@ -97,7 +97,8 @@ def _old_driver(context: Context, major: str, minor: str) -> Advice:
     limit = int(major) * 10 + (9 if int(major) >= 11 else int(minor))
     runs = [each for each in context.releases if each.cuda and each.cuda <= limit]
     summary = f"Your driver is for CUDA {major}.{minor}, and your torch was built for a later one."
-    summary += f" It runs the default wheels of {ranges(runs)}." * bool(runs)
+    if runs:
+        summary += f" It runs the default wheels of {ranges(runs)}."
     fixes, release = [Fix("Update the driver.")], context.release
     if release and (older := [each for each in release.flavours if each <= limit]):
         what = f"Or keep {release.torch}, in a build reported to fit"

@@ -55,7 +55,7 @@ def _pin_questions(context: Context, name: str) -> Iterator[Slots]:
     cudas = {each: set(each.flavours) for each in context.releases}
     for (version, its_own), other in product(context.versions(name).items(), context.releases):
         shared = [f"cu{each}" for each in sorted(cudas[other] & cudas[its_own[-1]])]
-        flavours = ["", *shared, *["cpu"] * bool(shared)]
+        flavours = ["", *shared, "cpu"] if shared else [""]
         yield from every(version=[version], pinned=[other.torch], flavour=flavours)
 
 

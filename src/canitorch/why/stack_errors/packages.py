@@ -155,7 +155,7 @@ def _cuda_differs(context: Context, name: str, own: str, other: str) -> Advice:
         flavour = f"cu{cuda}" if cuda != release.cuda or context.platform else None
         what = f"Install both from one place, as for {release.torch}"
         fixes.append(context.install(what, release, flavour, ["--force-reinstall"], [name]))
-    exact = [Fix("The command for your own release:", DOCTOR)] * (not context.release)
+    exact = [Fix("The command for your own release:", DOCTOR)] if not context.release else []
     return Advice("companion", summary, [*fixes, *exact])
 
 
@@ -187,7 +187,7 @@ def _built_for(
     fixes = []
     if release := context.release_of(wanted):
         is_default = flavour == f"cu{release.cuda}" and not context.platform
-        again = ["--force-reinstall"] * (release == context.release_of(own))
+        again = ["--force-reinstall"] if release == context.release_of(own) else []
         index = None if is_default else flavour or None
         fixes.append(context.install("Install the torch that it is for", release, index, again))
     keep = install_command(["--upgrade", name, f"torch=={own}"], yours or None)

@@ -39,7 +39,8 @@ def copy(target: int, source: int, size: int, direction: int) -> int:
     if not size:
         return 0
     if direction == BY_ADDRESS:
-        direction = TO_DEVICE * (_kind(target) == DEVICE) + TO_HOST * (_kind(source) == DEVICE)
+        direction = TO_DEVICE if _kind(target) == DEVICE else 0
+        direction += TO_HOST if _kind(source) == DEVICE else 0
     if direction == TO_DEVICE:
         _uploads.append((target, bytes((ctypes.c_char * size).from_address(source))))
     elif direction == TO_HOST:
