@@ -3,9 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
+from settled import settled_project
 from support import ROOT
 
 from canitorch.common.errors import BadInput
+from canitorch.lookup.values.searching import open_values, search
 from canitorch.matrix.loading import load_matrix
 from canitorch.matrix.ranges import DASH, describe, fold, specifier
 from canitorch.matrix.selectors import select_cells, select_releases
@@ -94,3 +96,23 @@ def test_a_described_range_holds_only_members(members):
         ends = label.split(DASH)
         covered.update(NAMES[NAMES.index(ends[0]) : NAMES.index(ends[-1]) + 1])
     assert covered == members
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("2.6.0+cu118", "2.6.0"),
+        ("1.0.1.post2", "1.0.1"),
+        ("v2.6.0", "2.6.0"),
+        ("torch==2.6.0+cpu", "2.6.0"),
+        ("PyTorch 2.6", "2.6.0"),
+    ],
+)
+def test_every_question_reads_a_release_however_it_is_spelt(written, plain):
+    values = open_values(settled_project())
+    assert select_releases(values.matrix, written).names == [plain]
+    assert search(values, written, "1.0.0") == search(values, plain, "1.0.0") != []
+
+
+def test_a_bound_may_name_a_build(matrix):
+    assert select_releases(matrix, "torch >= 2.6.0+cu118, <2.7.1").names == ["2.6.0", "2.7.0"]

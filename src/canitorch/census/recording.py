@@ -13,7 +13,8 @@ from canitorch.census.sheets import column_order, encode, open_sheets, sheet_pat
 from canitorch.common.errors import BadInput
 from canitorch.common.files import write_atomically
 from canitorch.common.validation import Strict, first_problem
-from canitorch.matrix.model import WITHOUT_GPU, CellKey, official_release
+from canitorch.matrix.model import WITHOUT_GPU, CellKey
+from canitorch.matrix.spelling import official_release
 from canitorch.results.model import Provenance, Setup
 from canitorch.results.store import Store
 

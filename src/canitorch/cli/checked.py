@@ -51,9 +51,9 @@ class CheckPrinter:
         answer, newest = self.answer, self.answer.measured[-1]
         if written := answer.written_for:
             releases = self._releases(written.releases) or f"a release before {answer.measured[0]}"
-            if written.releases and set(written.releases).isdisjoint(answer.measured):
-                if not written.is_pinned:
-                    releases += " or older"
+            is_unmeasured = written.releases and set(written.releases).isdisjoint(answer.measured)
+            if is_unmeasured and not written.is_pinned:
+                releases += " or older"
             say(f"Written for: {releases}  ({_one_line(written.evidence)})", "bold")
         if written and written.is_pinned and set(written.releases).isdisjoint(answer.measured):
             measured = f"Of the measured, {answer.best} is closest" if answer.best else ""

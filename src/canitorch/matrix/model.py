@@ -12,6 +12,7 @@ from packaging.version import Version
 from pydantic import AfterValidator, Field
 
 from canitorch.common.validation import Strict
+from canitorch.matrix.spelling import official_release
 
 Device = Literal["cpu", "cuda"]
 DEVICES: tuple[Device, ...] = ("cpu", "cuda")
@@ -20,12 +21,6 @@ WITHOUT_GPU: Final = "cuda-without-gpu"
 Target = Literal["cpu", "cuda", "cuda-without-gpu"]
 NIGHTLY = "nightly"
 MATRIX_FORMAT = 1
-
-
-def official_release(build: str) -> str | None:
-    """2.1.0 for 2.1.0+cu121, and None for a nightly or somebody's own build."""
-    official = re.fullmatch(r"(\d+\.\d+\.\d+)(\.post\d+)?(\+cpu|\+cu\d+)?", build)
-    return official[1] if official else None
 
 
 def _release_name(text: str) -> str:

@@ -9,6 +9,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from canitorch.common.errors import BadInput, suggestion
 from canitorch.matrix.model import NIGHTLY, Cell, CellKey, Device, Matrix
 from canitorch.matrix.ranges import minor_of
+from canitorch.matrix.spelling import terms_of
 
 OPERATORS = ("<", ">", "=", "!", "~")
 # A project need not define these for the commands' defaults to work.
@@ -29,9 +30,8 @@ class Selection:
 
 
 def select_releases(matrix: Matrix, selector: str) -> Releases:
-    joined = re.sub(r"([<>=!~])\s+", r"\1", selector)
     profiles = {**STANDARD_PROFILES, **matrix.profiles}
-    return select_terms(matrix, joined.replace(",", " ").split(), profiles)
+    return select_terms(matrix, [selector], profiles)
 
 
 def select_release(matrix: Matrix, selector: str) -> str:
@@ -66,6 +66,7 @@ def select_terms(
     matrix: Matrix, terms: Sequence[str], profiles: Mapping[str, Sequence[str]]
 ) -> Releases:
     """Names and profiles add up. Specifiers narrow them, or all releases if there are none."""
+    terms = [term for each in terms for term in terms_of(each)]
     if not terms:
         raise BadInput("no release is selected", "Give a profile, a list or a range.")
     chosen: set[str] = set()
@@ -93,11 +94,9 @@ def select_terms(
 def _named_release(matrix: Matrix, word: str, profiles: Iterable[str]) -> str:
     aliases = {**_newest_patches(matrix.names), "latest": matrix.names[-1]}
     aliases |= {name: name for name in [*matrix.names, *([NIGHTLY] if matrix.nightly else [])]}
-    # As torch prints it, or as its tags are named.
-    plain = re.sub(r"^v(?=\d)|\+(cpu|cu\d+)$", "", word)
-    if plain in aliases:
-        return aliases[plain]
-    same_minor = aliases.get(minor_of(plain))
+    if word in aliases:
+        return aliases[word]
+    same_minor = aliases.get(minor_of(word))
     hint = (
         f"Did you mean '{same_minor}'?" if same_minor else suggestion(word, [*profiles, *aliases])
     )

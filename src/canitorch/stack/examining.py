@@ -17,7 +17,7 @@ from canitorch.census.stack_tables import (
     shipped_tables,
 )
 from canitorch.envs.gpus import Gpu
-from canitorch.matrix.model import official_release
+from canitorch.matrix.spelling import official_release
 from canitorch.probe.pairing_tests import NUMPY_TEST
 from canitorch.stack.environment import Environment
 from canitorch.stack.extensions import BrokenExtension, broken_extensions

@@ -70,8 +70,7 @@ def _python(written: str) -> str:
 
 
 def _releases(tables: StackTables, selector: str) -> Wish:
-    plain = re.sub(r"^\s*(py)?torch\s*(==(?=[\d.]+(\+\w+)?\s*$))?", "", selector, flags=re.I)
-    names = select_releases(tables.matrix, plain).names
+    names = select_releases(tables.matrix, selector).names
     label = f"torch {describe(names, tables.known)}"
     if set(names).isdisjoint(tables.releases):
         raise BadInput(f"the wheels of {label} have not been listed", "Name another release.")

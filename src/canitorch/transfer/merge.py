@@ -9,7 +9,8 @@ from canitorch.census.recording import Taken, merge_census, parse_census, record
 from canitorch.common.errors import BadInput
 from canitorch.common.files import read_text
 from canitorch.common.text import notice
-from canitorch.matrix.model import CellKey, Matrix, official_release
+from canitorch.matrix.model import CellKey, Matrix
+from canitorch.matrix.spelling import official_release
 from canitorch.results.bundle_results import observed_checks, parse_bundle_result
 from canitorch.results.combining import Run, with_run
 from canitorch.results.encoding import MAX_RESULT_SIZE, parse_cell

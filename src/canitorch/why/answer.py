@@ -115,7 +115,7 @@ class Why:
         if len(precise) != 1:
             return None
         try:
-            return select_release(self._index.matrix, self._index.matrix.release_of(precise[0]))
+            return select_release(self._index.matrix, precise[0])
         except BadInput:
             return None
 

@@ -9,10 +9,10 @@ from canitorch.lookup.values.families import family_of
 from canitorch.lookup.values.findings import Finding, all_findings, findings_between
 from canitorch.matrix.loading import load_project_matrix
 from canitorch.matrix.selectors import select_release
+from canitorch.matrix.spelling import names_a_release
 from canitorch.results.loading import open_store
 
 FINDING_ID = re.compile(r"([a-z][a-z0-9-]*)-(\d+\.\d+\.\d+)")
-RELEASE = re.compile(r"v?\d[\d.]*|latest")
 MAX_SHOWN = 100
 
 
@@ -24,7 +24,7 @@ def open_values(project: Project) -> StoredValues:
 
 
 def search(values: StoredValues, what: str | None, since: str | None) -> list[Finding]:
-    is_release = bool(what and RELEASE.fullmatch(what))
+    is_release = bool(what and names_a_release(what))
     if since and not is_release:
         raise BadInput("--from needs a second release", "Write it like: values 2.6 --from 1.13.")
     if what is None:

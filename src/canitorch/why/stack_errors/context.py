@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from canitorch.census.model import Platform
 from canitorch.census.stack_tables import MEASURED_PLATFORM, StackTables
 from canitorch.common.grouping import grouped
-from canitorch.matrix.model import official_release
+from canitorch.matrix.spelling import official_release
 from canitorch.stack.gpu_names import capability_in
 from canitorch.stack.releases import Release, install_command, python_range, releases_of
 from canitorch.why.matching import plain
