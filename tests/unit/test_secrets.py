@@ -40,3 +40,9 @@ def test_a_secret_is_masked_however_it_is_printed(value, text, masked):
 def test_of_an_address_only_the_password_is_masked():
     address = "http://me:open-sesame@example.com"
     assert Secrets({"HTTPS_PROXY": address}).masked(address) == "http://me:****@example.com"
+
+
+def test_a_password_that_is_a_common_word_spoils_no_name():
+    event = {"test": "test_a", "outcome": "test", "message": "the password test fails"}
+    masked = Secrets({"PASSWORD": "test"}).masked_throughout(event, but=["outcome"])
+    assert masked == event | {"message": "the password **** fails"}

@@ -1,7 +1,7 @@
 """Tells which variables hold a secret, and takes their values out of any text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -41,7 +41,7 @@ class Secrets:
             found.span()
             for piece in self._pieces
             if piece in text
-            for found in re.finditer(re.escape(piece), text)
+            for found in re.finditer(_pattern(piece), text)
         )
         parts, position = list[str](), 0
         for start, end in spans:
@@ -50,12 +50,18 @@ class Secrets:
             position = max(position, end)
         return "".join([*parts, text[position:]])
 
-    def masked_throughout(self, data: Any) -> Any:
-        """In every string of some JSON."""
+    def masked_throughout(self, data: Any, but: Collection[str] = ()) -> Any:
+        """In every string of some JSON, but for its keys and what those in `but` hold."""
         if not self._pieces:
             return data
         if isinstance(data, dict):
-            return {self.masked(key): self.masked_throughout(each) for key, each in data.items()}
+            return {k: e if k in but else self.masked_throughout(e, but) for k, e in data.items()}
         if isinstance(data, list):
-            return list(map(self.masked_throughout, data))
+            return [self.masked_throughout(each, but) for each in data]
         return self.masked(data) if isinstance(data, str) else data
+
+
+def _pattern(piece: str) -> str:
+    """A password such as "test" is no part of the name test_a."""
+    is_word = piece.isalpha() and len(piece) < PIECE
+    return rf"\b{piece}\b" if is_word else re.escape(piece)

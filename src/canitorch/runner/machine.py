@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 
-from canitorch.backends.protocol import Backend, Event, Offer
+from canitorch.backends.protocol import Backend, Offer
 from canitorch.common.errors import CouldNotRun, DamagedEnvironment
 from canitorch.common.processes import Cancellation
 from canitorch.common.secrets import Secrets
@@ -15,7 +15,18 @@ from canitorch.runner.tasks import Outcome, Progress, Task, with_offers
 
 MAX_DEFAULT_JOBS = 8
 PARALLEL_BUILDS = 4  # mostly waiting for the network
-PASSED_ON = ("event", "written", "record")  # never shown: the last two only go to another cell
+# Of an event: the probe's own words, and what only goes on to another cell.
+NEVER_MASKED = (
+    "event",
+    "outcome",
+    "raised_by",
+    "kind",
+    "case",
+    "check",
+    "code",
+    "written",
+    "record",
+)
 
 
 def default_jobs() -> int:
@@ -71,13 +82,6 @@ class MachineScheduler:
             self._backend.discard(task.cell)
         return outcome
 
-    def _masked(self, event: Event) -> Event:
-        """Every event passes here, so nothing later can print or store a secret."""
-        return {
-            name: each if name in PASSED_ON else self._secrets.masked_throughout(each)
-            for name, each in event.items()
-        }
-
     def _attempt(self, task: Task, offer: Offer, building: bool) -> Outcome:
         outcome = Outcome(task.cell, offer)
         try:
@@ -95,8 +99,10 @@ class MachineScheduler:
                     ):
                         if event["event"] == "ready":
                             outcome.facts = event["facts"]
-                        else:
-                            outcome.events.append(self._masked(event))
+                        else:  # all pass here, so nothing later can print or store a secret
+                            outcome.events.append(
+                                self._secrets.masked_throughout(event, NEVER_MASKED)
+                            )
         except CouldNotRun as problem:
             outcome.problem = type(problem)(self._secrets.masked(problem.cause), problem.next_step)
         except OSError as error:

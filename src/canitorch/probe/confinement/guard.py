@@ -173,14 +173,26 @@ class Guard:
 
 
 def _prepared(policy: Json) -> Tuple[Places, kernel.Restriction]:
-    """Kept for the next run, unless it rests on folders of the user's, which may be replaced."""
-    if _last and (_last[0][0] != policy or policy["allowed"]):
+    """Kept for the next run, as long as it rests on the same folders."""
+    state = dict(policy, folders=list(map(_made_folder, policy["own"])))
+    if _last and (_last[0][0] != state or policy["allowed"]):
         _last.pop()[2].close()
     if not _last:
         places = Places(policy)
         restriction = kernel.Restriction(places.writable_folders(), OF_DEVICES, WATCHED)
-        _last.append((dict(policy), places, restriction))
+        _last.append((state, places, restriction))
     return _last[0][1:]
+
+
+def _made_folder(path: str) -> Optional[Tuple[int, int]]:
+    """Pruning the cache removes the folder of its models."""
+    try:
+        if not os.path.isdir(path):
+            os.makedirs(path)
+        status = os.stat(path)
+    except OSError:  # the cache may be read-only
+        return None
+    return status.st_ino, status.st_ctime_ns
 
 
 def _fails_anyway(kind: str, path: str) -> Optional[int]:
