@@ -41,3 +41,8 @@ def cells_after(*runs):
     for run in runs:
         cells[run.cell] = with_run(cells.get(run.cell), run)
     return cells
+
+
+def working(census, name, dtype, device="cpu"):
+    """The releases on which an operator's sample call works."""
+    return [t for t in census.known if census.operator(name, dtype, t, device).status == "works"]

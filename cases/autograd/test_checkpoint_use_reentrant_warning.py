@@ -16,7 +16,6 @@ CASE = {
         "https://github.com/pytorch/pytorch/pull/100551",
         "https://github.com/Victorwz/LLaVA-Llama-3/issues/4",
     ],
-    "split_from": "checkpoint-reentrant-no-gradient",
     "change": "deliberate",
     "tags": ["warning", "deprecation"],
     "keywords": ["use_reentrant warning"],

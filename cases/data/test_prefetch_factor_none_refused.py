@@ -13,7 +13,6 @@ CASE = {
         "https://github.com/Azure/azureml-assets/pull/13",
         "https://github.com/pytorch/pytorch/pull/88972",
     ],
-    "split_from": "prefetch-factor-without-workers",
     "change": "limitation",
     "tags": ["dataloader"],
     "keywords": ["prefetch_factor None old torch"],

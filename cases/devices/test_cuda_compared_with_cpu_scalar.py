@@ -13,7 +13,6 @@ CASE = {
         "https://github.com/awni/speech/issues/37",
         "https://github.com/lzrobots/LearningToCompare_ZSL/issues/1",
     ],
-    "split_from": "cpu-and-cuda-mixed",
     "change": "limitation",
     "tags": ["cuda", "device-mismatch"],
     "keywords": ["compare cuda tensor with cpu scalar"],

@@ -18,7 +18,6 @@ CASE = {
         "https://github.com/meta-pytorch/tnt/issues/751",
         "https://github.com/alanqrwang/keymorph/issues/11",
     ],
-    "split_from": "amp-namespace-moved",
     "change": "limitation",
     "tags": ["autocast", "import"],
     "keywords": ["torch.amp has no gradscaler"],

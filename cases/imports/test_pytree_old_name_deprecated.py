@@ -13,7 +13,6 @@ CASE = {
         "https://github.com/huggingface/transformers/pull/27804",
         "https://github.com/Stability-AI/stable-audio-tools/issues/37",
     ],
-    "split_from": "pytree-register-node",
     "change": "deliberate",
     "tags": ["import", "private-api", "deprecation"],
     "keywords": ["pytree deprecated warning"],

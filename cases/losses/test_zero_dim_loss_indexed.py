@@ -11,7 +11,6 @@ CASE = {
         "https://github.com/bearpaw/pytorch-classification/issues/33",
         "https://github.com/awni/speech/issues/37",
     ],
-    "split_from": "cpu-and-cuda-mixed",
     "change": "deliberate",
     "tags": ["indexing"],
     "keywords": ["loss.data[0]", "loss[0]"],

@@ -17,7 +17,6 @@ CASE = {
         "https://github.com/pytorch/pytorch/pull/103001",
         "https://github.com/speechbrain/speechbrain/issues/3074",
     ],
-    "split_from": "weight-norm-deepcopy",
     "change": "deliberate",
     "tags": ["deprecation"],
     "keywords": ["weight_norm deprecated"],

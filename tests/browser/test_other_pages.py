@@ -136,9 +136,3 @@ def test_a_deliberate_change_is_neutral_and_its_page_leads_with_the_code(visit, 
     expect(page.locator("#avoid code")).to_have_text(
         ["row = index / width", "row = index // width", 'pip install "torch>=1.0.0,<=1.5.1"']
     )
-
-
-def test_the_address_of_a_check_that_moved_leads_to_it(visit, real_site):
-    page = visit("cases/cpu-and-cuda-mixed.html#test_index_zero_dim_loss-cpu-1.3.1", real_site)
-    expect(page.locator("h1")).to_contain_text("loss.data[0]")
-    expect(page.locator(".outcome:has(> :target)")).to_contain_text("invalid index of a 0-dim")

@@ -55,8 +55,15 @@ def test_a_census_agrees_with_the_committed_one_and_is_not_taken_twice(project, 
     assert_same_values(matrix, project)
     assert [name for name in names if fresh.lookup(name, OLD) != shipped.lookup(name, OLD)] == []
     answer = canitorch("api", "torch.mm", "--json", "--results=reports/results", cwd=project).json
-    assert (answer["dtypes"]["float32"], answer["dtypes"]["float16"]) == ([OLD], [])
+    assert (works_on(answer, "float32"), works_on(answer, "float16")) == ([OLD], [])
     assert answer["unmeasured"] == [torch for torch in matrix.names if torch != OLD]
+
+
+def works_on(answer, dtype):
+    calls = [
+        each for each in answer["calls"] if (each["dtype"], each["status"]) == (dtype, "works")
+    ]
+    return [torch for each in calls for torch in each["releases"]]
 
 
 def test_a_bundle_takes_the_census_too(project):
@@ -65,7 +72,7 @@ def test_a_bundle_takes_the_census_too(project):
     subprocess.run([environment_python(OLD), "canitorch-bundle.pyz"], cwd=project, check=True)
     assert canitorch("merge", "canitorch-result.json", "--json", cwd=project).json["census_changed"]
     dtypes = ("api", "torch.mm", "--json", "--results=reports/results")
-    assert canitorch(*dtypes, cwd=project).json["dtypes"]["float32"] == [OLD]
+    assert works_on(canitorch(*dtypes, cwd=project).json, "float32") == [OLD]
 
 
 def test_api_answers_outside_a_project(tmp_path):

@@ -73,8 +73,6 @@ def test_each_format_has_its_own_releases(saved, tmp_path):
     assert NEW in weights["checkpoints"][0]["weights_only"]["admitted_on"]
     assert (old["ruled_out"], old["at_risk"][0]) == ([], NEW)
     assert NEW in traced["ruled_out"] and "2.0.1" in traced["possible"]
-    (tmp_path / "a.py").write_text("import torch\n")
-    assert canitorch("check", tmp_path / "a.py", "--json").json.keys() <= weights.keys()
 
 
 @pytest.mark.parametrize("name", ["weights.pth", "old"])

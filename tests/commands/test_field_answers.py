@@ -78,10 +78,6 @@ def test_each_side_of_a_deliberate_change_says_what_it_gives():
     assert (repro["change"], repro["results"][54]["status"]) == ("deliberate", "wrong")
 
 
-def test_a_case_names_those_split_off_from_it():
-    assert "zero-dim-loss-indexed" in said("show", "cpu-and-cuda-mixed")
-
-
 @pytest.mark.parametrize(
     ("code", "wanted", "unwanted"),
     [

@@ -90,3 +90,8 @@ def test_api_and_diff_show_the_changes_of_a_name_and_its_other_spellings():
 )
 def test_a_question_without_an_answer_names_the_next_step(arguments, said):
     assert said in canitorch("values", *arguments, expect=2).stderr
+
+
+def test_a_release_may_be_spelt_as_torch_prints_it():
+    found = canitorch("values", "1.7.0+cu110", "--from", "v1.6.0", "--json").json["findings"]
+    assert {each["release"] for each in found} == {"1.7.0"}

@@ -14,7 +14,11 @@ def test_a_paste_is_answered_outside_any_project(tmp_path):
     assert match["wordings"][0]["measured"]["cpu"] == ["1.3.0", "1.3.1"]
     assert match["wordings"][0]["reported"] == {"cuda": ["1.3.1"]}
     assert match["on_torch"]["cpu"]["status"] == "error"
-    assert match["workaround"] == "test_workaround_comparison_dtype"
+    best = match["workarounds"][0]
+    assert (best["name"], "1.3.1" in best["verified"]["cpu"]) == (
+        "test_workaround_comparison_dtype",
+        True,
+    )
 
 
 def test_a_log_as_windows_saves_it(tmp_path):

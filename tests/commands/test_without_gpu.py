@@ -64,7 +64,7 @@ def test_it_gives_no_pin_and_verifies_no_workaround(ran):
     asked = ["why", "--json", "--results=reports/results"]
     (match,) = canitorch(*asked, stdin=paste, cwd=ran).json["matches"]
     assert match["without_gpu"] == {"no-error": [OLD], "raises": [MIDDLE]}
-    assert (match["pins"], match["workaround"]) == ([], None)
+    assert match["pins"] == []
     assert match["workarounds"][0]["verified"] == {}
 
 

@@ -5,8 +5,9 @@ import zlib
 
 import pytest
 from settled import settled_project
+from stored import working
 
-from canitorch.census.model import METHOD
+from canitorch.census.model import DTYPES, METHOD
 from canitorch.census.reading import Census
 from canitorch.common.errors import BadInput
 from canitorch.lookup.api import api_document, full_name
@@ -49,7 +50,7 @@ def test_it_is_small_and_holds_no_local_path():
 
 def test_every_sample_works_somewhere(census):
     assert len({name.rpartition(".")[2] for name in samples()}) >= 300
-    assert [name for name in samples() if not any(census.dtypes(name, "cpu").values())] == []
+    assert [n for n in samples() if not any(working(census, n, each) for each in DTYPES)] == []
 
 
 def test_changed_samples_come_with_a_new_method():
@@ -58,7 +59,7 @@ def test_changed_samples_come_with_a_new_method():
 
 
 def test_half_mm_comes_and_goes(census, ranges):
-    assert ranges(census.dtypes("torch.mm", "cpu")["float16"]) == "1.7.0-1.11.0, 2.2.0+"
+    assert ranges(working(census, "torch.mm", "float16")) == "1.7.0-1.11.0, 2.2.0+"
 
 
 def test_a_name_that_only_raises_is_removed(census, ranges):

@@ -3,6 +3,7 @@
 import itertools
 
 import pytest
+from stored import working
 from support import snapshot
 
 from canitorch.census.names import State
@@ -126,10 +127,10 @@ def test_a_rerun_replaces_a_measurement_but_its_gaps_do_not(store, read):
 def test_the_matrix_set_up_is_shown_and_the_cpu_never_stands_for_cuda(store, read):
     record(store, "1.5.0", mm=FAILS)
     record(store, "1.5.0", source="existing", pins=())
-    assert read(store).dtypes("torch.mm", "cpu")["float16"] == []
+    assert working(read(store), "torch.mm", "float16", "cpu") == []
     assert read(store).operator("torch.mm", "float16", "1.5.0", "cuda").status == "unknown"
     record(store, "1.5.0", device="cuda", gpu_arch="7.5")
-    assert read(store).dtypes("torch.mm", "cuda")["float16"] == ["1.5.0"]
+    assert working(read(store), "torch.mm", "float16", "cuda") == ["1.5.0"]
 
 
 def test_a_nightly_never_passes_for_a_release(store, read):
@@ -146,7 +147,7 @@ def test_the_own_store_lies_on_top_of_the_shipped_one(tmp_path, store, read):
     shipped, own = snapshot(store.folder), Store(tmp_path / "own", [store.folder])
     assert not record(own, "1.5.0")
     assert record(own, "1.6.0", mm=FAILS)
-    assert read(own).dtypes("torch.mm", "cpu")["float16"] == ["1.5.0"]
+    assert working(read(own), "torch.mm", "float16", "cpu") == ["1.5.0"]
     assert snapshot(store.folder) == shipped
 
 

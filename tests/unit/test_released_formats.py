@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from stored import working
 from support import ROOT
 
 from canitorch.census.reading import Census
@@ -25,9 +26,11 @@ def released(request, tmp_path_factory):
 
 def test_the_matrix_cases_and_results_open_whole(released):
     table = load_table(released)
-    assert len(table.cells) == len(list(released.results.glob("*.json"))) > 0
+    assert len(table.stored) == len(list(released.results.glob("*.json"))) > 0
+    for cell in table.stored.values():
+        stored = (released.results / f"{cell.key}.json").read_bytes()
+        assert encode(cell) == stored.replace(b'{"format": 1', b'{"format": 2')
     for cell in table.cells.values():
-        assert encode(cell) == (released.results / f"{cell.key}.json").read_bytes()
         for case in table.cases:
             for check in case.checks:
                 status = table.result(case, check, cell.torch, cell.device).verdict.status
@@ -38,4 +41,4 @@ def test_the_census_opens_whole(released, matrix, tmp_path):
     assert merge_census([released.results], Store(tmp_path))
     for sheet in (released.results / "census").iterdir():
         assert (tmp_path / "census" / sheet.name).read_bytes() == sheet.read_bytes()
-    assert "1.7.0" in Census(matrix, [released.results]).dtypes("torch.mm", "cpu")["float16"]
+    assert "1.7.0" in working(Census(matrix, [released.results]), "torch.mm", "float16")

@@ -144,7 +144,7 @@ def test_writers_in_several_processes_lose_nothing(case, store):
         (lambda text: "", "is cut short or malformed"),
         (lambda text: "[" * 100_000, "is cut short or malformed"),
         (lambda text: text.replace('"passed"', '"fine"'), "is cut short or malformed"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "format 3, from a newer"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "format 3, from a newer"),
         (lambda text: text.replace('"torch": "1.5.1"', '"torch": "1.6.0"'), "results of 1.6.0"),
         (lambda text: text.replace("2026-01", "2026-13"), "is no date"),
     ],
@@ -185,12 +185,19 @@ def test_both_sides_of_a_git_conflict_are_kept(matrix, case, store, tmp_path):
     assert path.read_text().count("bug::test_it") == 1
 
 
-def test_a_mended_probe_ends_flakiness_and_only_its_records_need_format_2(matrix, case, store):
+def test_a_mended_probe_ends_flakiness(matrix, case, store):
     store.record(run_of(case, KNOWN, PASSED))
-    assert store.read()["1.5.1", "cpu"].format == 1
     store.record(run_of(case, PASSED, day=2, method=2))
     assert result(matrix, case, store).verdict.status == "ok"
-    assert store.read()["1.5.1", "cpu"].format == 2
+
+
+def test_a_file_of_format_1_changes_only_with_news(case, store):
+    store.record(run_of(case, KNOWN))
+    path = store.folder / "1.5.1-cpu.json"
+    path.write_text(old := path.read_text().replace('"format": 2', '"format": 1'))
+    assert (store.record(run_of(case, KNOWN, day=2)), path.read_text()) == (False, old)
+    assert store.record(run_of(case, PASSED, day=3))
+    assert path.read_text().startswith('{"format": 2')
 
 
 def test_another_stack_in_a_warning_is_no_news(case, store):

@@ -3,14 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
-from settled import settled_project
 from support import ROOT
 
 from canitorch.common.errors import BadInput
-from canitorch.lookup.values.searching import open_values, search
 from canitorch.matrix.loading import load_matrix
 from canitorch.matrix.ranges import DASH, describe, fold, specifier
 from canitorch.matrix.selectors import select_cells, select_releases
+from canitorch.matrix.spelling import names_a_release
 
 MATRIX = load_matrix(ROOT / "matrix.yaml")
 NAMES = MATRIX.names
@@ -108,10 +107,9 @@ def test_a_described_range_holds_only_members(members):
         ("PyTorch 2.6", "2.6.0"),
     ],
 )
-def test_every_question_reads_a_release_however_it_is_spelt(written, plain):
-    values = open_values(settled_project())
-    assert select_releases(values.matrix, written).names == [plain]
-    assert search(values, written, "1.0.0") == search(values, plain, "1.0.0") != []
+def test_every_question_reads_a_release_however_it_is_spelt(matrix, written, plain):
+    assert select_releases(matrix, written).names == [plain]
+    assert names_a_release(written)
 
 
 def test_a_bound_may_name_a_build(matrix):

@@ -74,7 +74,7 @@ class Metadata(Claims):
     checks: dict[str, CheckClaims] = Field(default_factory=dict)
     cautions: dict[str, str] = Field(default_factory=dict)
     reported: tuple[Reported, ...] = ()
-    split_from: str | None = None
+    split_from: str | None = None  # has no effect; case files of format 2 may hold it
     timeout: Annotated[float, Field(gt=0, le=3600)] = 30
 
 
@@ -156,7 +156,6 @@ class ListedCase(NamedTuple):
     path: str
     apis: list[str]
     signatures: list[str]
-    split_from: str | None
 
 
 def matches(signature: str, text: str) -> bool:

@@ -15,7 +15,6 @@ from pathlib import Path
 from canitorch.census.model import (
     ATTRIBUTES,
     COMPANION_NAMES,
-    DTYPES,
     NAMES,
     OPERATORS,
     Column,
@@ -177,16 +176,6 @@ class Census:
             torch: self.operator(name, dtype, torch, WITHOUT_GPU)
             for torch in self.operator_releases(WITHOUT_GPU)
             if self.operator(name, dtype, torch, "cuda").is_gap
-        }
-
-    def dtypes(self, name: str, device: Target) -> dict[str, list[str]]:
-        """By dtype, the releases on which the call works. Empty if the name has no sample."""
-        rows = {dtype: self._operators[device].row(f"{name} {dtype}") for dtype in DTYPES}
-        if not any(result for row in rows.values() for result in row.values()):
-            return {}
-        return {
-            dtype: [t for t in self.known if (result := row.get(t)) and result.status == "works"]
-            for dtype, row in rows.items()
         }
 
     def calls_mentioning(self, word: str, device: Target) -> list[tuple[str, str]]:

@@ -19,7 +19,7 @@ from canitorch.results.table import Table
 WIDEST_PROSE = 100
 
 
-def print_story(table: Table, case: Case, split_off: Sequence[str] = ()) -> None:
+def print_story(table: Table, case: Case) -> None:
     say(case.title, "bold")
     say(f"{case.id}, {case.topic}", "dim")
     for paragraph in filter(None, case.cause.split("\n\n")):
@@ -40,10 +40,9 @@ def print_story(table: Table, case: Case, split_off: Sequence[str] = ()) -> None
     if any(row.verdict.without_gpu for each in rows.values() for row in each):
         say()
         prose(WITHOUT_GPU_MEANS, style="italic")
-    for title, lines in (("Sources", case.meta.sources), ("Now cases of their own", split_off)):
-        if lines:
-            heading(title)
-            say("\n".join(f"  {line}" for line in lines))
+    if case.meta.sources:
+        heading("Sources")
+        say("\n".join(f"  {each}" for each in case.meta.sources))
     say(f"\nAny check as a script that runs alone: canitorch show {case.id} --script CHECK", "dim")
 
 

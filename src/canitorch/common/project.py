@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from canitorch.common.errors import BadInput
-from canitorch.common.files import MEGABYTE
+from canitorch.common.files import MEGABYTE, decode
 
 MATRIX_FILE = "matrix.yaml"
 CACHE_VARIABLE = "CANITORCH_CACHE"
@@ -17,7 +17,7 @@ PACKAGE = Path(__file__).parents[1]
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
 SHIPPED_RESULTS = SHIPPED / "reports/results"
 # Other tools have a matrix.yaml too. Ours shows two of these, even with a mistake in it.
-MATRIX_MARKS = (rb"\breleases\W?:", rb"\bpins\W?:", rb"[-{,]\s*\W?torch\W?:")
+MATRIX_MARKS = (r"\breleases\W?:", r"\bpins\W?:", r"[-{,]\s*\W?torch\W?:")
 PROJECT_MARKS = ("requirements-canitorch.txt", "reports/results/*-cpu.json")
 
 
@@ -75,7 +75,7 @@ def _is_project(folder: Path) -> bool:
     if any(any(folder.glob(mark)) for mark in PROJECT_MARKS):
         return True
     with (folder / MATRIX_FILE).open("rb") as stream:
-        content = stream.read(MEGABYTE).replace(b"\0", b"")  # of UTF-16
+        content = decode(stream.read(MEGABYTE), MATRIX_FILE, "replace")
     if not content.strip():
         return (folder / "cases").is_dir()
     return sum(bool(re.search(mark, content)) for mark in MATRIX_MARKS) >= 2

@@ -72,7 +72,6 @@ def api_document(census: Census, name: str, device: Device) -> Json:
         "versions": {t: v for t in census.known if (v := census.version_of(name, t))},
         "needs_import": [t for t, each in history.items() if each.works and each.needs_import],
         "arguments": _arguments({t: each.arguments for t, each in history.items() if each.works}),
-        "dtypes": census.dtypes(sampled, device) if sampled else {},
         "calls": _calls(census, sampled, device) if sampled else [],
         **(
             {"without_gpu": _without_gpu(census, hosted) if hosted else {}}

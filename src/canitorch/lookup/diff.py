@@ -1,6 +1,5 @@
 """Compares two releases or two stores."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from canitorch.lookup.values.findings import finding_document, findings_between
 from canitorch.matrix.loading import load_project_matrix
 from canitorch.matrix.model import Device, device_of
 from canitorch.matrix.selectors import select_release
+from canitorch.matrix.spelling import names_a_release
 from canitorch.results.diff import (
     HOST_KINDS,
     VerdictChange,
@@ -27,8 +27,6 @@ from canitorch.results.document import Json, setup_document, verdict_document
 from canitorch.results.loading import load_table, open_store
 from canitorch.results.store import Store
 from canitorch.results.table import Table
-
-RELEASE_LIKE = re.compile(r"v?\d+(\.\d+)+[\w.+]*|latest")
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ def compare(
     project: Project, sides: list[str], device: Device | None, patterns: list[str]
 ) -> list[Comparison]:
     """One store is compared with the project's, and one release with the release before it."""
-    are_releases = {bool(RELEASE_LIKE.fullmatch(side)) for side in sides}
+    are_releases = set(map(names_a_release, sides))
     if len(are_releases) > 1:
         raise BadInput(
             f"'{sides[0]}' and '{sides[1]}' are a release and a store",

@@ -16,18 +16,17 @@ from canitorch.results.status import Status, Verdict
 from canitorch.results.table import Table
 
 
-def table_to_show(results: Path | None, pattern: str | None) -> tuple[Table, list[str]]:
-    """The project's own cases, or if none fits the shipped ones. Then those split off from them."""
+def table_to_show(results: Path | None, pattern: str | None) -> Table:
+    """The project's own cases, or if none fits the shipped ones."""
     if not pattern:
-        return load_table(find_project(results)), []
+        return load_table(find_project(results))
     index = Index(find_project(results))
     try:
         chosen = select_cases(index.cases, [pattern])
     except BadInput:
         index = Index(find_knowledge(results))
         chosen = select_cases(index.cases, [pattern])
-    ids = {case.id for case in chosen}
-    return index.table(ids), [case.id for case in index.cases if case.split_from in ids]
+    return index.table({case.id for case in chosen})
 
 
 def script_to_show(table: Table, name: str) -> str:

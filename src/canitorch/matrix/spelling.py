@@ -28,5 +28,5 @@ def _plain(term: str) -> str:
 
 
 def names_a_release(text: str) -> bool:
-    """As opposed to a function or a finding. The matrix need not have that release."""
-    return all(re.fullmatch(r"\d[\w.+]*|latest", each) for each in terms_of(text))
+    """As opposed to a function or a folder. The matrix need not have that release."""
+    return bool(re.fullmatch(r"v?\d+(\.\d+)+[\w.+]*|latest", " ".join(terms_of(text))))

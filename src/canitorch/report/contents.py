@@ -134,7 +134,6 @@ def _templates(table: Table) -> Environment:
         "anchor": timeline.anchor,
         "key_lines": key_lines,
         "script_of": script_of,
-        "split_off": grouped((case.meta.split_from, case) for case in table.cases),
         "timeline": partial(timeline.timeline, table),
         "outcomes": partial(outcomes.outcomes, table),
         "histories": partial(histories, table),

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from canitorch.matrix.model import WITHOUT_GPU, CellKey
+from canitorch.matrix.model import CellKey
 from canitorch.results.model import (
+    FORMAT,
     CellResults,
     Measurement,
     Observation,
@@ -148,10 +149,9 @@ def _assemble(cell: CellKey, records: Records, provenance: Mapping[str, Provenan
         for setup, checks in sorted(records.items(), key=lambda each: each[0].model_dump_json())
     )
     every = [record for checks in records.values() for each in checks.values() for record in each]
-    is_newer = cell.device == WITHOUT_GPU or any(each.method > 1 or each.limit for each in every)
     used = {record.provenance for record in every}
     return CellResults(
-        format=2 if is_newer else 1,
+        format=FORMAT,
         torch=cell.torch,
         device=cell.device,
         provenance={label: provenance[label] for label in sorted(used)},

@@ -38,11 +38,8 @@ def _case(table: Table, case: Case) -> Json:
         "title": case.title,
         "topic": case.topic,
         "cause": case.cause,
-        "change": case.meta.change or case.subjects[0].change,
         "tags": case.meta.tags,
         "sources": case.meta.sources,
-        "no_workaround": case.subjects[0].no_workaround,
-        "split_from": case.meta.split_from,
         "checks": [_check(table, case, check) for check in case.checks],
         "reported": [
             {**report.model_dump(), "torch": torch}
@@ -61,6 +58,7 @@ def _check(table: Table, case: Case, check: Check) -> Json:
         "change": check.change,
         "code": key_lines(case, check),
         "workarounds": check.workarounds,
+        "no_workaround": check.no_workaround,
         "only_if": check.only_if,
         "caution": check.caution,
         "results": [_result(table, case, check, torch, device) for torch, device in cells],

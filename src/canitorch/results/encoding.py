@@ -46,6 +46,7 @@ def encode(cell: CellResults) -> bytes:
 
 def parse_cell(text: str, path: Path) -> CellResults:
     cell = parse_versioned(text, str(path), CellResults, FORMAT)
+    cell = cell.model_copy(update={"format": FORMAT})
     records = [r for m in cell.measurements for each in m.checks.values() for r in each]
     if unknown := {record.provenance for record in records} - set(cell.provenance):
         raise BadInput(f"{path}: the provenance '{min(unknown)}' is not listed", LEFT_ALONE)

@@ -123,7 +123,7 @@ def _by_case(table: Table) -> dict[str, Any]:
 def _listed(case: Case) -> ListedCase:
     apis = sorted({api for check in case.repros for api in check.apis})
     signatures = sorted({each for check in case.repros for each in check.signatures})
-    return ListedCase(case.id, case.topic, str(case.path), apis, signatures, case.meta.split_from)
+    return ListedCase(case.id, case.topic, str(case.path), apis, signatures)
 
 
 def index_path(name: str) -> Path:

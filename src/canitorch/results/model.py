@@ -1,14 +1,14 @@
 """The stored format. Users keep these files: a change here needs a new FORMAT and a migration."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from canitorch.common.validation import Strict
 from canitorch.matrix.model import WITHOUT_GPU, CellKey, Matrix, Target
 
-# 2 adds `method`, `limit` and runs without a GPU. A file with none is written as format 1.
-FORMAT = 2
+# 2 adds `method`, `limit` and runs without a GPU, so a file of format 1 reads as one of format 2.
+FORMAT: Final = 2
 # Raise it when the probe changes what a check reports: `run` then measures again.
 METHOD = 1
 NULL_OUTCOMES = ("no-error", "unknown")  # beside "raised", all that a run without a GPU can give

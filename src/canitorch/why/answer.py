@@ -213,7 +213,6 @@ def _match(table: Table, match: Match, release: str | None) -> Json:
         "on_torch": release
         and {d: verdict_document(table.result(case, repro, release, d).verdict) for d in devices},
         "code": remedy.code,
-        "workaround": remedy.fix.check.name if remedy.fix and remedy.is_verified else None,
         "workarounds": [
             {
                 "name": each.check.name,

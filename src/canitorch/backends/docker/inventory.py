@@ -16,7 +16,6 @@ from canitorch.common.project import cache_folder
 from canitorch.envs.cache import CacheEntry
 
 CELL_REPOSITORY = "canitorch/cell"
-BUILDER_REPOSITORY = "canitorch/builder"  # as earlier versions left on an engine
 ABANDONED_AFTER_SECONDS = 60
 
 
@@ -40,7 +39,7 @@ class Inventory:
             for image in self._api.images(filters={"label": ROLE_LABEL})
             # Somebody's image that is built on ours has the label too, but not the name.
             for tag in map(_local_name, image["RepoTags"] or [])
-            if tag.partition(":")[0] in (CELL_REPOSITORY, BUILDER_REPOSITORY)
+            if tag.partition(":")[0] == CELL_REPOSITORY
         ]
         return sorted(entries, key=lambda entry: entry.last_used)
 

@@ -91,7 +91,6 @@ def check_checkpoints(
 
 
 def checkpoint_document(answer: CheckpointAnswer) -> Json:
-    """With the keys that `check` gives for code."""
     return {
         "device": "cpu",
         "best": next(reversed(answer.clear or answer.possible), None),
@@ -103,7 +102,7 @@ def checkpoint_document(answer: CheckpointAnswer) -> Json:
         "targets": answer.targets,
         "blocked_targets": answer.blocked_targets,
         "findings": [
-            {"path": file.path, "line": None, "cell": None, "keyword": None, **vars(each)}
+            {"path": file.path, **vars(each)}
             | {"effect": "rules-out" if each.effect == "rules-out" else "at-risk"}
             | {"needs_trust": each.effect == "needs-trust"}
             for file in answer.files
@@ -112,10 +111,6 @@ def checkpoint_document(answer: CheckpointAnswer) -> Json:
         "checkpoints": list(map(_file_document, answer.files)),
         "files": len(answer.files),
         "caveat": NO_PROOF,
-        **dict.fromkeys(["written_for", "from", "to"]),
-        **dict.fromkeys(["lines", "guarded_lines"], 0),
-        **{key: [] for key in ("already_failing", "notes", "requirements", "conflicts")},
-        **{key: [] for key in ("skipped", "excused")},
     }
 
 

@@ -20,13 +20,13 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Print the stored results, or one case's whole story."""
-    table, split_off = table_to_show(results, case)
+    table = table_to_show(results, case)
     if script:
         say(script_to_show(table, script).rstrip())
     elif as_json:
         say_json(cases_document(table, table.cases))
     elif case and len(table.cases) == 1:
-        print_story(table, table.cases[0], split_off)
+        print_story(table, table.cases[0])
     else:
         columns = {device: table.columns(device) for device in table.matrix.devices}
         say(overview(table, table.cases, columns))

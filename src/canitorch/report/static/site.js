@@ -114,15 +114,7 @@ window.canitorch = (function () {
     hint.style.top = `${fitsBelow ? box.bottom + 6 : box.top - hint.offsetHeight - 6}px`;
   }
 
-  // The address of a check that has moved to another case, or of one of its cells.
-  function followMovedCheck() {
-    const check = location.hash.slice(1).split("-")[0];
-    const moved = [...document.querySelectorAll("[data-moved]")].find((each) => each.id === check);
-    if (moved) location.replace(moved.pathname + location.search + location.hash);
-  }
-
   root.classList.add("js");
-  document.addEventListener("DOMContentLoaded", followMovedCheck);
   withStorage((storage) => (root.dataset.theme = storage.getItem("canitorch-theme") ?? ""));
   document.addEventListener("mouseover", showHint);
   document.addEventListener("focusin", showHint);
