@@ -88,6 +88,6 @@ def test_the_set_up_is_no_failure_of_a_test():
 def test_a_test_that_fails_once_is_flaky_and_gives_no_pin(tmp_path):
     code = f"import os\ndef test_a():\n    assert os.system('mkdir {tmp_path}/first')"
     write({"setup.py": "", "test_a.py": code})
-    table = trial(BOTH).run_tests(".", [])
+    table = trial(BOTH, allow_write=[tmp_path / "first"]).run_tests(".", [])
     assert sorted(statuses(table)["test_a.py::test_a"]) == ["flaky", "ok"]
     assert table.findings.works_on is None

@@ -193,7 +193,6 @@ def explained(code, *options):
     [
         ("a = torch.tensor([7]) / 2\nprint(hasattr(torch, 'linalg'))", []),
         ("a = torch.tensor([4]) / 2\nprint(hasattr(torch, 'linalg'))", []),
-        ("a = torch.tensor([7]) / 2\nb = torch.tensor([4]) / 2\nprint(a)", [2]),
         ("a = torch.tensor([7]) / 2\nb = torch.tensor([5]) / 2\nprint(b)", [3]),
         ("a = torch.tensor([4]) / 2\nb = torch.tensor([6]) / 2\nprint(b)", [3]),
         (

@@ -70,9 +70,13 @@ class Tracing:
         return bool(found["mended"]) and self.alike(self.after, behaviour)
 
     def _mending(self, causes: list[Json], record: bytes) -> tuple[Behaviour, Json]:
-        sites = [each[name] for each in causes for name in ("site", "shows_at") if each.get(name)]
-        only = [each.partition(" ")[0] for each in sites]
-        return self._run(self.after, {"steers": False, "only": only}, record)
+        sites = [each.get(name) for each in causes for name in ("site", "shows_at", "backward")]
+        settings = {
+            "steers": False,
+            "only": [each.partition(" ")[0] for each in sites if each],
+            "with_gradients": any(each["kind"] == "gradient" for each in causes),
+        }
+        return self._run(self.after, settings, record)
 
     def _record(self, wanted: Collection[str]) -> bytes:
         settings = {"wanted": sorted(wanted), "most_calls": MOST_CALLS}

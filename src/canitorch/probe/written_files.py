@@ -36,13 +36,13 @@ def changed_since(before: Stamps, folder: str) -> List[str]:
 def carried(paths: List[str], folder: str, most_files: int, most_bytes: int) -> Optional[Json]:
     if len(paths) > most_files or sum(map(os.path.getsize, paths)) > most_bytes:
         return None
-    return {os.path.relpath(each, folder): base64.b64encode(_read(each)).decode() for each in paths}
+    return {os.path.relpath(each, folder): base64.b64encode(read(each)).decode() for each in paths}
 
 
 def small_contents(paths: Mapping[str, str]) -> Dict[str, Optional[bytes]]:
     """By name. None for a file past the limits."""
     return {
-        name: _read(paths[name])
+        name: read(paths[name])
         if at < MOST_COMPARED and os.path.getsize(paths[name]) <= LARGEST_COMPARED
         else None
         for at, name in enumerate(sorted(paths))
@@ -71,7 +71,7 @@ def _text(content: Optional[bytes]) -> Optional[str]:
         return None
 
 
-def _read(path: str) -> bytes:
+def read(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
             return file.read()

@@ -8,6 +8,7 @@ from ..events import Json
 from ..messages import normalise
 
 policy: Json = {}  # see backends/confinement.py
+OS_MODULE = ("/os.py", "<frozen os>")
 NOT_PERMITTED = re.compile(r"\[Errno 1\] |.*: '/(?:proc/\d+|var/cache)/")
 
 
@@ -36,8 +37,7 @@ def withheld_variables(asked_for: Iterable[str]) -> Optional[str]:
 def refusal_behind(error: Json) -> Optional[str]:
     """`error` is as user_errors.py describes it."""
     kind, message = error["exception"], error["message"]
-    files = [file for file, _ in error["frames"][-1:]]
-    if kind == "KeyError" and any(each.endswith(("/os.py", "<frozen os>")) for each in files):
+    if kind == "KeyError" and any(file.endswith(OS_MODULE) for file, _ in error["frames"][-1:]):
         return withheld_variables([message.strip("'")])
     if kind == "PermissionError" and NOT_PERMITTED.match(message) and policy.get("confined"):
         return "it needs a privilege, or reaches for another program: to let it, add --unconfined"

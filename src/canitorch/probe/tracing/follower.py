@@ -37,7 +37,8 @@ class Follower(Tracer):
         self._retyped = ByIdentity()  # tensors with the recorded values in another dtype
         self._moved_generator: Optional[Json] = None
         self._zeroing: Optional[Json] = None
-        self._gradients = Gradients(record, self._found, self._steers)
+        steers_gradients = self._steers or settings.get("with_gradients", False)
+        self._gradients = Gradients(record, self._found, steers_gradients)
         self._levels: Dict[Any, int] = {}
 
     def entered(self, visit: Visit) -> None:
