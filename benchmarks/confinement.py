@@ -13,21 +13,24 @@ def cost():
         sides = {one: [], other: ["--unconfined"]}
         for folder in sides:
             (folder / "it.py").write_text(SCRIPT)
-        _compare("cold", sides, [f"--torch={TEN}"], rounds=10, aim=1.03)
-        _compare("warm", sides, ["--torch=all", "--warm"], rounds=30, aim=1.10)
+        _compare("cold", sides, [[f"--torch={each}"] for each in TEN.split(",")] * 7, aim=1.03)
+        _compare("warm", sides, [["--torch=all", "--warm"]] * 41, aim=1.10)
 
 
-def _compare(name, sides, options, rounds, aim):
-    """The median of the rounds' ratios. Each side goes first in turn, with a holder of its own."""
+def _compare(name, sides, rounds, aim):
+    """Many short pairs, since the machine's speed drifts. Each side has a holder of its own."""
 
-    def took(folder):
+    def took(folder, options):
         variables = {"XDG_RUNTIME_DIR": str(folder)}
         return canitorch("try", "it.py", *options, *sides[folder], cwd=folder, variables=variables)
 
-    orders = [list(sides)[:: -1 if at % 2 else 1] for at in range(1 + rounds)]
-    seconds = [{folder: took(folder) for folder in order} for order in orders][1:]
-    pairs = [[each[folder] for folder in sides] for each in seconds]
-    ratio = statistics.median(confined / unconfined for confined, unconfined in pairs)
-    confined, unconfined = map(statistics.median, zip(*pairs, strict=True))
-    figures = f"{ratio:.3f} x ({confined:.2f} s against {unconfined:.2f} s)"
+    ratios = []
+    for at, options in enumerate(rounds):
+        order = list(sides)[:: -1 if (at + at // 10) % 2 else 1]
+        seconds = {folder: took(folder, options) for folder in order}
+        confined, unconfined = map(seconds.get, sides)
+        if options in rounds[:at]:  # the first fills the caches
+            ratios.append(confined / unconfined)
+    low, ratio, high = statistics.quantiles(ratios)
+    figures = f"{ratio:.3f} x, the median of {len(ratios)} pairs; half lie in {low:.2f}-{high:.2f}"
     report(f"confined against unconfined, {name}", figures, ratio <= aim)

@@ -134,24 +134,21 @@ class _Child:
         self._stdout, self._stderr = _Stream(KEPT_OUTPUT), _Stream(KEPT_OUTPUT)
         self._open = dict(zip(pipes, (self._reports, self._stdout, self._stderr)))
         self._poll = select.poll()
-        for descriptor in [
-            *pipes,
-            *([guard.listener.descriptor] if guard and guard.listener else []),
-        ]:
+        for descriptor in pipes:
             self._poll.register(descriptor, select.POLLIN)
+        if guard and guard.listener:
+            self._poll.register(guard.listener.descriptor, select.POLLIN)
         self._status: Optional[int] = None
         self._flooded = False
         self._stopped_for = guard.refusal if guard else None
 
     def follow(self, time_limit: float) -> None:
-        reported_at = looked_at = time.monotonic()
+        reported_at = looked_at = self._clock()
         while self._status is None and not self._flooded and not self._stopped_for:
-            reported, waited = self._reports.size, self._waited()
+            reported = self._reports.size
             self._serve(TICK if self._open else 0.001)
-            now = time.monotonic()
-            reported_at = (
-                now if self._reports.size > reported else reported_at + self._waited() - waited
-            )
+            now = self._clock()
+            reported_at = now if self._reports.size > reported else reported_at
             ended, status = os.waitpid(self._pid, os.WNOHANG)
             self._status = status if ended else None
             self._flooded = self._stdout.size + self._stderr.size > OUTPUT_LIMIT
@@ -159,22 +156,29 @@ class _Child:
                 return
             if policy.get("memory") and now > looked_at + TICK and not self._stopped_for:
                 self._stopped_for = memory.why_too_much(set(_children()) - spared, policy["memory"])
-                looked_at = time.monotonic()
+                looked_at = self._clock()
 
-    def _waited(self) -> float:
-        return self._guard.waited if self._guard else 0
+    def _clock(self) -> float:
+        """It stands still while the child waits for its turn."""
+        return time.monotonic() - (self._guard.waited if self._guard else 0)
 
     def _serve(self, timeout: float) -> bool:
-        ready = self._poll.poll(1000 * timeout)
-        for descriptor, events in ready:
-            if descriptor in self._open:
-                self._read(descriptor)
-            elif self._guard and events & select.POLLIN and not self._stopped_for:
-                self._guard.answer_one()
-                self._stopped_for = self._guard.refusal
-            else:
-                self._poll.unregister(descriptor)
-        return bool(ready)
+        """Whether anything happened. Imports ask the guard thousands of times, so that goes on."""
+        until = time.monotonic() + timeout
+        while True:
+            ready, only_asked = self._poll.poll(1000 * timeout), True
+            for descriptor, events in ready:
+                if descriptor in self._open:
+                    self._read(descriptor)
+                    only_asked = False
+                elif self._guard and events & select.POLLIN and not self._stopped_for:
+                    self._guard.answer_one()
+                    self._stopped_for = self._guard.refusal
+                else:
+                    self._poll.unregister(descriptor)
+                    only_asked = False
+            if not only_asked or self._stopped_for or time.monotonic() >= until:
+                return bool(ready)
 
     def _read(self, descriptor: int) -> None:
         data = os.read(descriptor, 1 << 16)

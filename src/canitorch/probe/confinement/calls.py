@@ -65,7 +65,8 @@ CHANGING: Dict[int, List[Operand]] = {
     466: ON_PATH_AT,  # removexattrat
 }
 OPEN, BIND, OPEN_AT = 2, 49, 257
-WATCHED = [OPEN_AT, OPEN, BIND, *CHANGING]
+EXECUTING = (59, 322)
+WATCHED = [OPEN_AT, OPEN, BIND, *EXECUTING, *CHANGING]
 PLAIN_RENAMES = (82, 264)
 FLAGS_AT = {260: 4, 280: 3, 452: 3, 463: 2, 466: 2}  # which may hold AT_SYMLINK_NOFOLLOW
 
@@ -74,7 +75,7 @@ WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 RECEIVE, SEND, SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
 CONTINUE, WAKE_ON_THIS_CPU = 1, 1
 NOTICE, ANSWER = struct.Struct("QIIi12x6Q"), struct.Struct("QqiI")
-PATH_MAX, ADDRESSES = 4096, (1 << 62) - 1
+USUAL_PATH, PATH_MAX, ADDRESSES = 256, 4096, (1 << 62) - 1
 ABOUT_ITSELF = re.compile(r"/proc/(?:thread-)?self(?=/|$)|/dev(?=/fd/)")
 STREAMS = {"/dev/stdin": "/dev/fd/0", "/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
@@ -95,6 +96,7 @@ class Call(NamedTuple):
 class Listener:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
+        self._reading = self._memory = 0  # the last caller, and its memory as an open file
         with suppress(OSError):  # from Linux 6.6
             fcntl.ioctl(descriptor, SET_FLAGS, WAKE_ON_THIS_CPU)
 
@@ -106,6 +108,8 @@ class Listener:
         except OSError:
             return None
         fields = NOTICE.unpack(notice)
+        if fields[3] in EXECUTING:  # the caller gets other memory
+            self._forget_memory()
         return Call(fields[0], fields[1], fields[3], fields[4:])
 
     def answer(self, call: Call, error: Optional[int]) -> None:
@@ -122,12 +126,12 @@ class Listener:
         """Most calls are those of imports, and this is their short way."""
         if call.number != OPEN_AT or call.arguments[2] & WRITING:
             return False
-        path = _text(call, 1)
-        return path.startswith(folders) and b"/../" not in path
+        path = self._text(call, 1)
+        return (os.path.normpath(path) if b"/.." in path else path).startswith(folders)
 
     def accesses(self, call: Call) -> List[Access]:
         if call.number == BIND:
-            family, address = _address(call)
+            family, address = self._address(call)
             name = os.fsdecode(address.partition(b"\0")[0]) if family == socket.AF_UNIX else ""
             return [_access(CREATE, call.thread, AT_FDCWD, name, STAYS)] if name else []
         found = []
@@ -135,7 +139,7 @@ class Listener:
             folder = (
                 AT_FDCWD if folder_at is None else ctypes.c_int(call.arguments[folder_at]).value
             )
-            name = "" if path_at is None else os.fsdecode(_text(call, path_at))
+            name = "" if path_at is None else os.fsdecode(self._text(call, path_at))
             if not name and (folder == AT_FDCWD or call.number == OPEN_AT):
                 raise OSError(errno.ENOENT, "an empty path")
             found.append(_access(kind, call.thread, folder, name, follows))
@@ -144,33 +148,46 @@ class Listener:
     def binds_fixed_port(self, call: Call) -> bool:
         if call.number != BIND:
             return False
-        family, address = _address(call)
+        family, address = self._address(call)
         return family in (socket.AF_INET, socket.AF_INET6) and any(address[:2])
 
+    def _address(self, call: Call) -> Tuple[int, bytes]:
+        address = self._fetch(call, 1, call.arguments[2] & 0xFF).ljust(2, b"\0")
+        return struct.unpack_from("H", address)[0], address[2:]
 
-def _address(call: Call) -> Tuple[int, bytes]:
-    address = _fetch(call, 1)[: call.arguments[2] & 0xFF].ljust(2, b"\0")
-    return struct.unpack_from("H", address)[0], address[2:]
+    def _text(self, call: Call, at: int) -> bytes:
+        for size in (USUAL_PATH, PATH_MAX) if call.arguments[at] else ():
+            text, has_ended, _ = self._fetch(call, at, size).partition(b"\0")
+            if has_ended or size == PATH_MAX:
+                return text
+        return b""
 
+    def _fetch(self, call: Call, at: int, size: int) -> bytes:
+        """What an argument points to. Containers may forbid process_vm_readv, and allow this."""
+        address = call.arguments[at] & ADDRESSES
+        found = os.pread(self._memory, size, address) if self._reading == call.thread else b""
+        if not found:
+            self._forget_memory()
+            self._memory = os.open("/proc/{}/mem".format(call.thread), os.O_RDONLY)
+            self._reading = call.thread
+            found = os.pread(self._memory, size, address)
+        return found
 
-def _text(call: Call, at: int) -> bytes:
-    return _fetch(call, at).partition(b"\0")[0] if call.arguments[at] else b""
+    def _forget_memory(self) -> None:
+        if self._reading:
+            os.close(self._memory)
+        self._reading = 0
 
-
-def _fetch(call: Call, at: int) -> bytes:
-    """What an argument points to. Containers may forbid process_vm_readv, and allow this."""
-    memory = os.open("/proc/{}/mem".format(call.thread), os.O_RDONLY)
-    try:
-        return os.pread(memory, PATH_MAX, call.arguments[at] & ADDRESSES)
-    finally:
-        os.close(memory)
+    def close(self) -> None:
+        self._forget_memory()
+        os.close(self.descriptor)
 
 
 def _operands(call: Call) -> List[Operand]:
     if call.number in FLAGS_AT and call.arguments[FLAGS_AT[call.number]] & AT_SYMLINK_NOFOLLOW:
         return [(CHANGE, 0, 1, STAYS)]
-    if call.number in CHANGING:
-        return CHANGING[call.number]
+    if call.number not in (OPEN, OPEN_AT):
+        return CHANGING.get(call.number, [])
     folder_at, path_at = (0, 1) if call.number == OPEN_AT else (None, 0)
     flags = call.arguments[path_at + 1]
     if flags & O_TMPFILE:

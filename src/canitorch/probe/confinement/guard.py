@@ -168,7 +168,7 @@ class Guard:
         if self._turn is not None:
             os.close(self._turn)
         if self.listener:
-            os.close(self.listener.descriptor)
+            self.listener.close()
         _compile(each + ".py" for each in self._uncompiled)
 
 
