@@ -214,7 +214,7 @@ def test_a_change_of_the_probe_is_weighed_against_the_method():
     """If a check could now report something else, raise results.model.METHOD. Then renew this."""
     modules = "checks facts isolation lazy_modules messages observing pytest_check"
     trees = [ast.parse((PACKAGE / f"probe/{name}.py").read_text()) for name in modules.split()]
-    assert (METHOD, code_hash(map(canonical, trees))) == (1, "b9020d3f69ad480c")
+    assert (METHOD, code_hash(map(canonical, trees))) == (1, "dbd88751b36bc67e")
 
 
 def test_a_set_up_includes_its_extras(matrix):

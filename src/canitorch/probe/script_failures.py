@@ -18,6 +18,12 @@ from .user_errors import (
 )
 
 ENDED_ON_PURPOSE = (-signal.SIGTERM, -signal.SIGKILL)
+# Python or a shell script, as a command's program. Others, such as grep, may fail by design.
+RUNS_USERS_CODE = re.compile(
+    r"""(?:^|[;&|(\n]| -c )\s*['"]?"""
+    r"(?:(?:[A-Z_a-z]\w*=\S*|\d\S*|(?:\S*/)?(?:sh|bash|env|exec|time|timeout|nohup|nice))\s+)*"
+    r"""(?:\S*/)?(?:python|torchrun|pytest|accelerate|deepspeed|\S+\.(?:py|sh)(?![^\s'";&|)]))"""
+)
 READS_STATUS = re.compile(
     r"exitcode|returncode|CalledProcessError|\b(?:if|assert)\b.*\b(?:system|call)\("
 )
@@ -45,7 +51,11 @@ class Failure:
 
     def __init__(self, copy: Copy, ending: Ending, notes: Json, written: List[str]) -> None:
         self._copy, self._ending = copy, ending
-        failed = [each for each in notes.get("child", ()) if each not in ENDED_ON_PURPOSE]
+        failed = [
+            status
+            for status, command in notes.get("child", ())
+            if status not in ENDED_ON_PURPOSE and RUNS_USERS_CODE.search(command)
+        ]
         self._is_expected = bool(failed and READS_STATUS.search(copy.code))
         self._child_status = failed[0] if failed and not self._is_expected else None
         self.error = self._exception(notes, written)

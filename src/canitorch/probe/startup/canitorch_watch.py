@@ -20,8 +20,6 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__)
 # What these write to standard error is not the script's own word.
 NOT_THE_SCRIPT = {"torch", "numpy", "warnings", "traceback", "multiprocessing", "tqdm", __name__}
 PATHLIB_GLOBBING = ("_scandir", "_select_from", "_iterate_directories")  # noted as patterns
-PYTHON_PROGRAMS = ("python", "torchrun", "pytest", "accelerate", "deepspeed")
-BEFORE_PROGRAMS = ("sh", "bash", "env", "exec", "time", "timeout", "nohup", "nice")
 READING_VARIABLES = {"os", "collections", "posixpath"}
 
 
@@ -34,7 +32,7 @@ class _Seen:
 
 
 _sought: "Set[Tuple[str, str]]" = set()
-_children: "List[Any]" = []  # each has a returncode
+_children: "List[Tuple[Any, str]]" = []  # what has a returncode, and its command
 _failed: "Dict[Any, BaseException]" = {}  # by the future that holds it
 
 
@@ -191,9 +189,9 @@ def _at_exit() -> None:
         return
     for error in () if _Seen.reads_failures else _failed.values():
         note("unseen", dict(_described(error), place="a task whose result nothing read"))
-    for child in _children:
+    for child, command in _children:
         if child.returncode:
-            note("child", child.returncode)
+            note("child", (child.returncode, command))
     try:
         note("unseeded", _drew_unseeded())
     except Exception:  # the script may have left torch in any state
@@ -235,15 +233,16 @@ def _watch_processes(popen_fork: "Any") -> None:
         if callers is not None and not any(
             name != "multiprocessing" or file.endswith("pool.py") for name, file in callers
         ):
-            _children.append(child)
+            _children.append((child, "python"))
 
     _before(popen_fork.Popen, "__init__", starting)
 
 
 def _watch_subprocesses(subprocess: "Any") -> None:
     def started(child: "Any", command: "Any", *_: "Any") -> None:
-        if _is_own_program(command):
-            _children.append(child)
+        if _is_started_by_script():
+            is_split = isinstance(command, (list, tuple))
+            _children.append((child, " ".join(map(str, command)) if is_split else str(command)))
 
     _before(subprocess.Popen, "_execute_child", started)
 
@@ -251,30 +250,16 @@ def _watch_subprocesses(subprocess: "Any") -> None:
 def _watched_system(system: "Any") -> "Any":
     def watched(command: "Any") -> "Any":
         status = system(command)
-        if status and _is_own_program(command):
-            note("child", -(status & 0x7F) or status >> 8)
+        if status and _is_started_by_script():
+            note("child", (-(status & 0x7F) or status >> 8, str(command)))
         return status
 
     return watched
 
 
-def _is_own_program(command: "Any") -> bool:
-    """Python or a shell script that the user's code starts. Others may fail by design."""
+def _is_started_by_script() -> bool:
     callers = _callers() if _Seen.root else None
-    if callers is None or any(name not in ("subprocess", "os") for name, _ in callers):
-        return False
-    line = " ".join(map(str, command)) if isinstance(command, (list, tuple)) else str(command)
-    for separator in (";", "&", "|", "(", "\n", " -c "):
-        line = line.replace(separator, "\0")
-    return any(_starts_python(each.split()) for each in line.split("\0"))
-
-
-def _starts_python(words: "List[str]") -> bool:
-    for word in words:
-        program = os.path.basename(word.strip("'\""))
-        if "=" not in word and not word[0].isdigit() and program not in BEFORE_PROGRAMS:
-            return program.startswith(PYTHON_PROGRAMS) or program.endswith((".py", ".sh"))
-    return False
+    return callers is not None and all(name in ("subprocess", "os") for name, _ in callers)
 
 
 def _failed_test(error: "Optional[BaseException]") -> None:
