@@ -55,7 +55,7 @@ def test_it_goes_past_the_first_cause_and_into_modules_and_the_backward_pass():
         optimizer = torch.optim.SGD([*model.parameters(), gate], lr=0.1, momentum=0.9)
         for step in range(3):
             optimizer.zero_grad()
-            loss = (model(torch.rand(1, 1, 4, 4)) * gate.clamp(0, 1)).sum()  # cause: gradient
+            loss = -(model(torch.rand(1, 1, 4, 4)) * gate.clamp(0, 1)).sum()  # cause: gradient
             loss.backward()
             optimizer.step()
         print(loss.item(), (torch.tensor([-7]) // 2).item())  # cause: value
