@@ -7,6 +7,7 @@ import pytest
 from support import MIDDLE, NEW, OLD, ROOT, canitorch, environment_python
 from trials import outcome, tried, write
 
+from canitorch.backends.confinement import why_unavailable
 from canitorch.probe.removed_from_python import REMOVED
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
@@ -106,7 +107,10 @@ def test_a_rounded_time_is_seen_to_vary_and_the_value_beside_it_is_not():
         ("torch.save({'w': [x]}, 'a.pt')", "a.pt", "w.0 int64 (1,) [1]", "[1.25000]"),
         ("pickle.dump([x.item()], open('a', 'wb'))", "a", "0 1", "0 1.25"),
         ("if x.item() > 1: open('a', 'w')", "a", "(not written)", "(written)"),
-        ("print(x.item(), file=open('/tmp/test-x4', 'w'))", "/tmp/test-x4", "1", "1.25"),
+        pytest.param(
+            *("print(x.item(), file=open('/tmp/test-x4', 'w'))", "/tmp/test-x4", "1", "1.25"),
+            marks=pytest.mark.skipif(bool(why_unavailable()), reason="only a guard sees it"),
+        ),
         ("print(x.item(), file=open(tempfile.gettempdir() + '/a', 'w'))", "$TMPDIR/a", "1", "1.25"),
     ],
 )

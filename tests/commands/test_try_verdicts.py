@@ -1,6 +1,7 @@
 """Scripts that used to get a verdict which they had not earned."""
 
 import socket
+import uuid
 from pathlib import Path
 
 import pytest
@@ -92,8 +93,10 @@ def test_seeded_numbers_are_not_doubted():
 
 
 @pytest.mark.parametrize("folder", ["/tmp", "/dev/shm"])
-def test_releases_that_share_a_path_do_not_meet(folder):
-    code = (FIELD / "fixed_path.py").read_text().replace("/dev/shm", folder)
+def test_releases_that_share_a_path_do_not_meet(folder, request):
+    path = Path(folder, f"test-{uuid.uuid4().hex}.pt")
+    request.addfinalizer(lambda: path.unlink(missing_ok=True))  # which an unconfined run leaves
+    code = (FIELD / "fixed_path.py").read_text().replace("/dev/shm/model.pt", str(path))
     code = code.replace("torch.ones(2)", "torch.tensor([5]) / 4").replace("sleep(3)", "sleep(0.3)")
     write({"it.py": code})
     assert [each["stdout"] for each in tried("it.py", BOTH)["groups"]] == ["[1]", "[1.25]"]
