@@ -46,6 +46,14 @@ libraries:
       model, optimizer = accelerator.prepare(model, torch.optim.SGD(model.parameters(), lr=0.1))
       accelerator.backward(model(torch.ones(1, 2)).sum())
       optimizer.step()
+  bitsandbytes:
+    versions: ">=0.38"
+    with_triton: true
+    beside: [scipy]
+    use: |
+      import bitsandbytes, torch
+      packed, state = bitsandbytes.functional.quantize_blockwise(torch.ones(4096))
+      assert bitsandbytes.functional.dequantize_blockwise(packed, state).sum() > 4000
   diffusers:
     versions: ">=0.3"
     use: |
@@ -56,6 +64,13 @@ libraries:
           down_block_types=("DownBlock2D",), up_block_types=("UpBlock2D",),
       )
       model(torch.ones(1, 1, 4, 4), 1)["sample"].sum().backward()
+  fastai:
+    versions: ">=2"
+    companions: [torchvision]
+    beside: [ipython]
+    use: |
+      from fastai.test_utils import synth_learner
+      synth_learner().fit(1)
   kornia:
     versions: ">=0.2"
     use: |
@@ -74,6 +89,13 @@ libraries:
       model = Model()
       model.layer = torch.nn.Linear(2, 1)
       lightning.Trainer(max_epochs=1, logger=False).fit(model, torch.utils.data.DataLoader(torch.ones(2, 2)))
+  mmengine:
+    companions: [torchvision]
+    use: |
+      import mmengine.runner, torch
+      model = torch.nn.Linear(2, 1)
+      wrapper = mmengine.optim.build_optim_wrapper(model, {"optimizer": {"type": "SGD", "lr": 0.1}})
+      wrapper.update_params(model(torch.ones(1, 2)).sum())
   peft:
     versions: ">=0.3"
     use: |
@@ -95,6 +117,12 @@ libraries:
       model = Model()
       model.layer = torch.nn.Linear(2, 1)
       pytorch_lightning.Trainer(max_epochs=1, logger=False).fit(model, torch.utils.data.DataLoader(torch.ones(2, 2)))
+  sentence-transformers:
+    beside: [pillow]
+    use: |
+      from sentence_transformers import SentenceTransformer, models
+      model = SentenceTransformer(modules=[models.BoW(["cat", "dog"]), models.Dense(2, 2)], device="cpu")
+      assert model.encode(["a cat"]).shape == (1, 2)
   timm:
     companions: [torchvision]
     beside: [pillow, requests, six]
@@ -130,6 +158,25 @@ libraries:
       import torch, transformers
       config = transformers.BertConfig(hidden_size=8, num_hidden_layers=1, num_attention_heads=2)
       transformers.BertModel(config)(torch.tensor([[1, 2, 3]]))[0].sum().backward()
+  ultralytics:
+    versions: ">=8"
+    companions: [torchvision]
+    use: |
+      import socket, torch
+      def offline(*arguments, **options):  # its import calls out, to learn whether it is online
+          raise OSError("offline")
+      socket.create_connection = socket.getaddrinfo = socket.gethostbyname = offline
+      from ultralytics import YOLO
+      YOLO("yolov8n.yaml").model.eval()(torch.ones(1, 3, 32, 32))
+
+# What the index and the wheels say, with nothing run: `census --table package_wheels`.
+packages:
+  # Their names are read, as are those of every library above.
+  read: [huggingface-hub, numpy, pillow, triton]
+  # Of these large catalogues, only modules' names are read, and not their classes' members.
+  without_members: [diffusers.pipelines, transformers.models]
+  # These need a GPU or a compiler, so only their metadata is fetched.
+  declared: [deepspeed, flash-attn, mmcv, mmcv-full, torch-scatter, torch-sparse, vllm, xformers]
 
 nightly: {python: "3.12", pins: current, flavours: [130, 132]}
 

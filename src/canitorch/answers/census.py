@@ -12,6 +12,7 @@ from canitorch.subjects.installs.reading import InstallCensus
 from canitorch.subjects.libraries.reading import LibraryCensus
 from canitorch.subjects.names.reading import NameCensus
 from canitorch.subjects.operators.reading import OperatorCensus
+from canitorch.subjects.packages.reading import PackageCensus
 from canitorch.subjects.values.reading import ValueCensus
 
 
@@ -24,6 +25,7 @@ class Census:
         self.values = ValueCensus(matrix, stores)
         self.checkpoints = CheckpointCensus(matrix, stores)
         self.installs = InstallCensus(matrix, stores)
+        self.packages = PackageCensus(matrix, stores)
         self.libraries = LibraryCensus(matrix, stores)
 
     def other_builds(self, device: Target) -> list[str]:

@@ -19,9 +19,10 @@ from canitorch.subjects.installs.measuring import InstallPlan
 from canitorch.subjects.libraries.measuring import LibraryPlan
 from canitorch.subjects.names.measuring import NamePlan
 from canitorch.subjects.operators.measuring import OperatorPlan
+from canitorch.subjects.packages.measuring import PackagePlan
 from canitorch.subjects.values.measuring import ValuePlan
 
-PLANS = (OperatorPlan, NamePlan, InstallPlan, ValuePlan, CheckpointPlan, LibraryPlan)
+PLANS = (OperatorPlan, NamePlan, InstallPlan, ValuePlan, CheckpointPlan, PackagePlan, LibraryPlan)
 TABLES = [table for plan in PLANS for table in plan.tables]
 
 

@@ -8,7 +8,7 @@ from canitorch.cells.runner.tasks import Outcome, Task
 from canitorch.core.grouping import grouped
 from canitorch.core.matrix.model import Cell, Matrix
 from canitorch.store.census.model import METHOD, CensusTable
-from canitorch.store.census.recording import Taken
+from canitorch.store.census.recording import Taken, keep_pending, record_pending
 from canitorch.store.census.sheets import open_sheets
 from canitorch.store.folder import Store
 from canitorch.subjects.operators.model import DTYPES
@@ -64,6 +64,12 @@ class CensusPlan:
     def __init__(self, work: CensusWork) -> None:
         self.work = work
         self.has_stored = False  # by itself, between its tasks
+
+    def keep(self, taken: Taken) -> None:
+        """Stores that at once."""
+        if taken:
+            keep_pending(self.work.store, taken)
+            self.has_stored |= record_pending(self.tables, self.work.store)
 
     def without_cells(self) -> Taken:
         """What can be found out before any task of the plans."""

@@ -28,11 +28,11 @@ def library_in_words(
 ) -> str:
     """The one that is installed, and what became of the next that was tried."""
     chosen = libraries.newest_for(wanted.name, torch, wanted.specifier, python)
+    assert chosen
     runs = libraries.runs(wanted.name, torch)
-    later = [
-        each for each in wanted.specifier.filter(runs) if Version(each) > Version(chosen or "0")
-    ]
-    told = f"{wanted.name} {chosen} ran beside it, on Python {libraries.python_of(torch)}."
+    later = [each for each in wanted.specifier.filter(runs) if Version(each) > Version(chosen)]
+    ran_on = libraries.python_for(wanted.name, chosen, torch)
+    told = f"{wanted.name} {chosen} ran beside it, on Python {ran_on}."
     for version in later[:1]:
         run = runs[version]
         fate = {

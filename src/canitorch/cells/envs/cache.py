@@ -95,9 +95,12 @@ class Cache:
     def size(self) -> int:
         return sum(entry.size for entry in self.entries()) + self._downloads_size()
 
-    def remove(self, name: str) -> bool:
-        """False if it is in use."""
+    def remove(self, name: str, salvage: Callable[[Path], None] | None = None) -> bool:
+        """False if it is in use. `salvage` may first take things out of its folder."""
         with try_lock(self._lock_file(name)) as free:
+            if free and salvage and self.has(name):
+                (self.path(name) / MARKER).unlink()
+                salvage(self.path(name))
             if free:
                 self._delete(name)
             return free

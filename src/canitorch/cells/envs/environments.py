@@ -15,6 +15,7 @@ from canitorch.core.processes import Cancellation, child_process
 
 INTERPRETER_SIZE = 0.25e9
 EXTRAS_SIZE = 0.3e9
+SHELF_PREFIX = "shelf-"
 ConfinedBuilds = Callable[
     [], AbstractContextManager[dict[str, str]]
 ]  # gives the builder's variables
@@ -52,6 +53,8 @@ class Environments:
         """The folder to put on PYTHONPATH. The caller holds the recipe's environment meanwhile."""
 
         def build(prefix: Path) -> None:
+            if SHELF in extras:
+                self._take_over_shelves(recipe, prefix, extras)
             options = [f"--environment={self.cache.path(recipe.name)}"]
             options += [f"--flavour={recipe.flavour}"]
             options += [f"--pin={pin}" for pin in recipe.pins]
@@ -60,6 +63,17 @@ class Environments:
         need = Need(_extras_name(recipe, extras), build, EXTRAS_SIZE, EXTRAS_SIZE, recipe.name)
         with self.cache.use(need) as folder:
             yield folder
+
+    def _take_over_shelves(self, recipe: Recipe, prefix: Path, pins: Sequence[str]) -> None:
+        """A new shelf replaces the idle ones, which bounds the disk, and keeps what it can use."""
+
+        def salvage(old: Path) -> None:
+            for pin in pins if old.name.startswith(f"{SHELF_PREFIX}{recipe.python}-") else ():
+                if (old / pin).is_dir() and not (prefix / pin).exists():
+                    (old / pin).rename(prefix / pin)
+
+        for old in self.cache.path("").glob(f"{SHELF_PREFIX}*"):
+            self.cache.remove(old.name, salvage)
 
     def discard_extras(self, recipe: Recipe, extras: Sequence[str]) -> bool:
         return self.cache.remove(_extras_name(recipe, extras))
@@ -91,5 +105,5 @@ class Environments:
 
 def _extras_name(recipe: Recipe, extras: Sequence[str]) -> str:
     if SHELF in extras:
-        return f"shelf-{recipe.python}-{digest(sorted(extras))}"
+        return f"{SHELF_PREFIX}{recipe.python}-{digest(sorted(extras))}"
     return f"{recipe.torch}-extras-{digest(recipe.name, sorted(extras))}"

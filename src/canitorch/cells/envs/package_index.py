@@ -3,9 +3,10 @@
 import re
 import sys
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from packaging.requirements import Requirement
 from packaging.version import Version
@@ -18,30 +19,49 @@ from canitorch.core.project import cache_folder
 from canitorch.core.scratch import scratch_folder
 
 PLATFORM = "x86_64-manylinux_2_36"  # Debian 12
-PARALLEL_QUESTIONS = 4
+PARALLEL_QUESTIONS = 8
 MAX_REASON = 400
 CHECK_SETTINGS = "Check the connection, and the index settings of uv or pip."
+WITH_SOURCES = "--build"
+Asked = TypeVar("Asked")
+Told = TypeVar("Told")
 
 
 class NoSolution(Exception):
     """No wheels meet the requirements. Its text is the resolver's reason."""
 
 
-def versions_with_wheels(
-    requirement: str, pythons: Iterable[str], known: Sequence[str] = ()
-) -> dict[str, str]:
-    """Those that are not `known`, each with the day of its first wheel, if the index gives that."""
+class Listed(NamedTuple):
+    day: str  # of its first file, if the index gives that
+    python: str  # one on which it installs
+    has_wheel: bool
+
+
+def ask_each(ask: Callable[[Asked], Told], questions: Sequence[Asked]) -> list[tuple[Asked, Told]]:
+    with ThreadPoolExecutor(PARALLEL_QUESTIONS) as pool:
+        return list(zip(questions, pool.map(ask, questions), strict=True))
+
+
+def listed_versions(
+    requirement: str, pythons: Iterable[str], known: Sequence[str] = (), sources: bool = False
+) -> dict[str, Listed]:
+    """Those that are not `known`. With --no-deps, uv neither fetches nor builds any of them."""
     options = ["--no-deps", "--format=pylock.toml", f"--python-platform={PLATFORM}"]
+    options += [WITH_SOURCES] if sources else []
     wanted, cache = Requirement(requirement), cache_folder() / "downloads/uv"
-    found: dict[str, str] = {}
+    found: dict[str, Listed] = {}
     for python in pythons:
         while True:
             others = wanted.specifier & ",".join(f"!={each}" for each in [*known, *found])
-            if not (lock := resolve([f"{wanted.name}{others}"], f"{python}.99", options, cache)):
+            again = ["--offline"] if found else []  # the listing is in the cache by now
+            asked = [f"{wanted.name}{others}"]
+            if not (lock := resolve(asked, f"{python}.99", [*options, *again], cache)):
                 break
             (package,) = tomllib.loads(lock)["packages"]
-            times = [each["upload-time"] for each in package["wheels"] if "upload-time" in each]
-            found[package["version"]] = str(min(times).date()) if times else ""
+            files = package.get("wheels") or [package["sdist"]]
+            times = [each["upload-time"] for each in files if "upload-time" in each]
+            day = str(min(times).date()) if times else ""
+            found[package["version"]] = Listed(day, python, "wheels" in package)
     return found
 
 
@@ -94,7 +114,8 @@ def compiled(requirements: Sequence[str], python: str, options: Sequence[str], c
         answer = folder / ("pylock.toml" if "--format=pylock.toml" in options else "answer.txt")
         wanted.write_text("\n".join(requirements), "utf-8")
         arguments = [str(wanted), f"--output-file={answer}", "--no-header", "--no-annotate"]
-        arguments += ["--no-build", f"--python-version={python}"]
+        arguments += [f"--python-version={python}"]
+        arguments += [] if WITH_SOURCES in options else ["--no-build"]
         try:
             uv_pip("compile", Path(sys.executable), [*arguments, *options], cache)
         except BuildFailed as failure:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from dataclasses import replace
 
 from canitorch.cells.backends.protocol import Backend, Offer
 from canitorch.cells.runner.tasks import Outcome, Progress, Task, with_offers
@@ -79,7 +80,7 @@ class MachineScheduler:
             self._progress.warn(f"{task.cell.key}: {outcome.problem}. Building it again.")
             outcome = self._attempt(task, offer, building=True)
         if task.is_passing and not offer.cached:
-            self._backend.discard(task.cell)
+            self._backend.discard(replace(task.cell, extras=()))
         return outcome
 
     def _attempt(self, task: Task, offer: Offer, building: bool) -> Outcome:

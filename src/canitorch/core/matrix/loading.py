@@ -39,6 +39,7 @@ def load_project_matrix(project: Project) -> Matrix:
         "pins": own.pins | {f"shipped {name}": pins for name, pins in shipped.pins.items()},
         "companions": shipped.companions | own.companions,
         "libraries": shipped.libraries | own.libraries,
+        "packages": shipped.packages | own.packages,
         "releases": (*own.releases, *others),
     }
     return own.model_copy(update=joined)

@@ -102,6 +102,21 @@ class Library(Strict):
     versions: Annotated[str, AfterValidator(_specifier)] = ""
     companions: tuple[str, ...] = ()  # that it needs
     beside: tuple[PinText, ...] = ()  # what those or its use need, and it does not declare
+    with_triton: bool = False  # it imports the one that torch brings, which a slim cell lacks
+
+
+PackageName = Annotated[str, AfterValidator(_package_name)]
+
+
+class Packages(Strict):
+    """Those that are never run."""
+
+    read: tuple[PackageName, ...] = ()
+    without_members: tuple[str, ...] = ()  # modules
+    declared: tuple[PackageName, ...] = ()
+
+    def __or__(self, other: "Packages") -> "Packages":
+        return Packages(**{key: tuple(sorted({*own, *vars(other)[key]})) for key, own in self})
 
 
 def device_of(target: Target) -> Device:
@@ -161,9 +176,8 @@ class Matrix(Strict):
     profiles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     pins: dict[str, tuple[PinText, ...]]
     companions: dict[str, tuple[Companion, ...]] = Field(default_factory=dict)
-    libraries: dict[Annotated[str, AfterValidator(_package_name)], Library] = Field(
-        default_factory=dict
-    )
+    libraries: dict[PackageName, Library] = Field(default_factory=dict)
+    packages: Packages = Packages()
     nightly: ReleaseSettings | None = None
     releases: Annotated[tuple[ReleaseEntry, ...], Field(min_length=1)]
     _elsewhere: tuple[str, ...] = ()

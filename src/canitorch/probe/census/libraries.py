@@ -21,6 +21,7 @@ from .batches import TIME_LIMIT, cause_of_death
 IMPORTS_TORCH = False  # only after the job's NumPy is in place
 MAX_MESSAGE = 300
 WORTH_LOADING_AHEAD = 3  # runs
+SYSTEM_LIBRARY = re.compile(r"lib(GL|glib|gthread|xcb)\S*: cannot open")  # which OpenCV needs
 # Where the cell has one of these for torch's sake, an installer would have left it too.
 OF_TORCH = "filelock fsspec jinja2 markupsafe mpmath networkx sympy typing_extensions".split()
 
@@ -97,6 +98,7 @@ def _failure(error: BaseException, folders: List[str]) -> Json:
     blamed = [os.path.basename(each).partition("==")[0] for each in within]
     module = (error.name or "").partition(".")[0] if isinstance(error, ImportError) else ""
     is_absent = isinstance(error, ModuleNotFoundError) and module == error.name != "torch"
+    is_absent = is_absent or bool(SYSTEM_LIBRARY.search(said))
     return {
         "status": "not-run" if is_absent or isinstance(error, SyntaxError) else "fails",
         "message": message[:MAX_MESSAGE],

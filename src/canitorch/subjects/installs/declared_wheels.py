@@ -18,6 +18,7 @@ from canitorch.core.matrix.model import Cell, Matrix
 from canitorch.core.project import cache_folder
 from canitorch.core.scratch import scratch_folder
 from canitorch.subjects.installs.model import Platform, Wheels, WheelsEntry
+from canitorch.subjects.installs.reading import MEASURED_PLATFORM, TRITON
 
 OLDEST_PYTHON = 6  # that uv can ask about
 LAST_PATCH = 99  # a release may exclude a Python's first patches
@@ -47,7 +48,17 @@ def declared_wheels(matrix: Matrix, cell: Cell) -> dict[str, WheelsEntry]:
             v: _served(_tags(f"{name}=={v}", cell.python, cache), own) for v in found_versions
         }
         entries |= {name: WheelsEntry(versions=versions)} if versions else {}
+    if triton := _triton(cell, cache):
+        on_linux = {MEASURED_PLATFORM: own[MEASURED_PLATFORM]}
+        entries[TRITON] = WheelsEntry(versions={triton: on_linux})
     return entries
+
+
+def _triton(cell: Cell, cache: Path) -> str | None:
+    answer = resolve(
+        [f"torch=={cell.torch}"], cell.python, [f"--python-platform={PLATFORM}"], cache
+    )
+    return found[1] if (found := re.search(r"^triton==(\S+)", answer, re.MULTILINE)) else None
 
 
 def _tags(requirement: str, python: str, cache: Path) -> set[Tag]:

@@ -30,6 +30,7 @@ from canitorch.subjects.installs.model import (
 OWN_HEADER = re.compile(r"(torch|ATen|c10|c10d|caffe2|TH[A-Z]*)/")
 
 NUMPY, COMPILE = "numpy", "torch.compile"  # rows of the pairings, beside each companion's name
+TRITON = "triton"  # a row of the wheels: what an installer brings with torch
 MEASURED_PLATFORM: Platform = "linux-x86_64"
 WITH_PKG_RESOURCES = "setuptools<70"  # 1.10 imports it, and does not declare it
 

@@ -16,6 +16,7 @@ from canitorch.subjects.installs.architectures import (
 from canitorch.subjects.installs.model import BuildEntry, Platform
 from canitorch.subjects.installs.reading import (
     COMPILE,
+    TRITON,
     WITH_PKG_RESOURCES,
     InstallCensus,
 )
@@ -42,6 +43,11 @@ class Stack:
         """The CUDA versions that PyTorch's own index is reported to have."""
         listed = [each.flavours for each in self.tables.matrix.releases if each.torch == self.torch]
         return tuple(sorted({*(listed[0] if listed else ()), *filter(None, [self.cuda])}))
+
+    @property
+    def triton(self) -> str | None:
+        """The version that the default wheel for Linux x86-64 brings."""
+        return next(iter(self.tables.versions(TRITON, self.torch)), None)
 
     def pythons(self, platform: Platform | None = None) -> list[str]:
         return self.tables.pythons(self.torch, platform)

@@ -1,27 +1,26 @@
 """Runs each library's versions beside each minor's last patch, stage by stage."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from canitorch.cells.backends.protocol import Event
-from canitorch.cells.envs.package_index import PARALLEL_QUESTIONS, versions_with_wheels
+from canitorch.cells.envs.package_index import Listed, ask_each, listed_versions
 from canitorch.cells.runner.tasks import Outcome, Task
 from canitorch.core.errors import CouldNotRun
 from canitorch.core.grouping import grouped
 from canitorch.core.matrix.model import Cell
 from canitorch.core.releases import minor_of
 from canitorch.store.census.model import CensusTable
-from canitorch.store.census.recording import Taken, keep_pending, record_pending
+from canitorch.store.census.recording import Taken
 from canitorch.subjects.census_plan import CensusPlan, CensusWork
-from canitorch.subjects.installs.reading import InstallCensus
+from canitorch.subjects.installs.reading import MEASURED_PLATFORM, InstallCensus
 from canitorch.subjects.installs.stacks import Stack
 from canitorch.subjects.libraries.model import (
     RUNS,
@@ -39,8 +38,8 @@ from canitorch.subjects.libraries.shelves import (
     companions_of,
     exact,
     name_in,
+    stages_for,
     taken,
-    tasks_for,
 )
 from canitorch.subjects.libraries.with_newest import (
     NOT_IN_A_NEW_ENVIRONMENT,
@@ -48,8 +47,8 @@ from canitorch.subjects.libraries.with_newest import (
     worth_trying,
 )
 
-Asked = TypeVar("Asked")
-Told = TypeVar("Told")
+MOST_PATCHES = 12  # of one minor. Of more, an even spread is run
+OLDEST_PYTHON = Version("3.7")  # for which uv installs
 NO_COMPANION = "a companion that it needs is not known for this release"
 
 
@@ -80,8 +79,8 @@ class LibraryPlan(CensusPlan):
         if self._cells and {VERSIONS, RUNS} & set(self.work.tables):
             self._list_versions()
         if RUNS in self.work.tables:
-            yield self._of_their_date(self._last_patches())
-            yield self._of_their_date(self._patches_at_bounds())
+            yield from self._of_their_date(self._last_patches())
+            yield from self._of_their_date(self._patches_at_bounds())
         if WITH_NEWEST in self.work.tables:
             yield from self._with_newest()
 
@@ -94,14 +93,14 @@ class LibraryPlan(CensusPlan):
         stored = self._stored()
         pythons = dict.fromkeys(each.python for each in reversed(self.work.matrix.releases))
 
-        def new_ones(name: str) -> dict[str, str]:
+        def new_ones(name: str) -> dict[str, Listed]:
             wanted = name + self._libraries[name].versions
-            return versions_with_wheels(wanted, pythons, stored.versions(name))
+            return listed_versions(wanted, pythons, stored.versions(name))
 
         days = {
-            Pair(self._cells[0], name, version): day
-            for name, new in _asking(new_ones, list(self._libraries))
-            for version, day in new.items()
+            Pair(self._cells[0], name, version): listed.day
+            for name, new in ask_each(new_ones, list(self._libraries))
+            for version, listed in new.items()
         }
         if not all(days.values()):
             raise CouldNotRun("the package index gives no dates, which the libraries' table needs")
@@ -126,27 +125,54 @@ class LibraryPlan(CensusPlan):
                 works, fails = (stored.with_status(name, cell.torch, e) for e in ("works", "fails"))
                 working = [at for at, patches in enumerate(minors) if patches[-1] in works]
                 for *others, last in minors[working[-1] + 1 :][:1] if working else ():
-                    yield from (Pair(cell, name, each) for each in others if last in fails)
+                    own = others[:: len(others) // MOST_PATCHES + 1] if last in fails else ()
+                    yield from (Pair(cell, name, each) for each in own)
 
-    def _of_their_date(self, wanted: Iterable[Pair]) -> list[Task]:
+    def _of_their_date(self, wanted: Iterable[Pair]) -> Iterator[list[Task]]:
+        """Each pair runs on the first Python on which it can be installed."""
         before, force = self._stored(), self.work.force
-        pairs = [e for e in wanted if force or e.version not in before.runs(e.name, e.cell.torch)]
-        stored, pins, gaps = self._resolved(pairs), {}, []
-        for pair in pairs:
-            python = pair.cell.python
-            found = stored.resolved(pair.name, pair.version, python)
-            assert found
-            companions = companions_of(self._libraries[pair.name], self._stack(pair), python)
-            if found.problem or companions is None:
-                reason = found.problem or NO_COMPANION
-                gaps.append(
-                    (pair, LibraryRun(status="not-run", message=reason, use=self._use(pair)))
-                )
-            else:
-                every = (*found.pins, *companions, *_numpy_for(found, pair.cell))
-                pins[pair] = list({name_in(each): each for each in every}.values())
-        self._keep(RUNS, gaps)
-        return tasks_for(pins, self.work.matrix)
+        known = ((e, before.runs(e.name, e.cell.torch).get(e.version)) for e in wanted)
+        pairs = [pair for pair, run in known if force or not run or run.is_gap]
+        pins: dict[Pair, list[str]] = {}
+        reasons: dict[Pair, list[str]] = {}
+        turns = {each: self._pythons(each) for each in pairs}
+        while turns:
+            tried = {pair: pair.on(pythons.pop(0)) for pair, pythons in turns.items()}
+            stored = self._resolved(list(tried.values()))
+            for pair, attempt in tried.items():
+                found = self._pins_or_reason(attempt, stored)
+                if isinstance(found, str):
+                    reasons.setdefault(pair, []).append(found)
+                else:
+                    pins[attempt] = found
+                    reasons.pop(pair, None)
+            turns = {pair: left for pair, left in turns.items() if left and pair in reasons}
+        gaps = {pair: "; ".join(dict.fromkeys(told)) for pair, told in reasons.items()}
+        self._keep(
+            RUNS,
+            (
+                (p, LibraryRun(status="not-run", message=m, use=self._use(p)))
+                for p, m in gaps.items()
+            ),
+        )
+        new = {e: own for e, own in pins.items() if force or not before.was_tried(e.key, e.cell)}
+        return stages_for(new, self.work.matrix)
+
+    def _pythons(self, pair: Pair) -> list[str]:
+        """The cell's. Then the release's newest and oldest, since each costs an environment."""
+        every = [
+            e for e in self._stack(pair).pythons(MEASURED_PLATFORM) if Version(e) >= OLDEST_PYTHON
+        ]
+        return list(dict.fromkeys([pair.cell.python, *every[-1:], *every[:1]]))
+
+    def _pins_or_reason(self, pair: Pair, stored: LibraryCensus) -> list[str] | str:
+        found = stored.resolved(pair.name, pair.version, pair.cell.python)
+        assert found
+        companions = companions_of(self._libraries[pair.name], self._stack(pair), pair.cell.python)
+        if found.problem or companions is None:
+            return found.problem or NO_COMPANION
+        every = (*found.pins, *companions, *_numpy_for(found, pair.cell))
+        return list({name_in(each): each for each in every}.values())
 
     def _resolved(self, pairs: Sequence[Pair]) -> LibraryCensus:
         """Once for each version and Python."""
@@ -161,7 +187,7 @@ class LibraryPlan(CensusPlan):
             wanted = [pair.pin, *self._libraries[pair.name].beside]
             return of_its_date(wanted, stored.released(pair.name, pair.version), pair.cell.python)
 
-        self._keep(VERSIONS, _asking(resolve, lacking))
+        self._keep(VERSIONS, ask_each(resolve, lacking))
         return self._stored()
 
     def _with_newest(self) -> Iterator[list[Task]]:
@@ -173,19 +199,17 @@ class LibraryPlan(CensusPlan):
         }
         under_way = list(self._attempts.values())
         while under_way:
-            found = _asking(Attempts.pins, under_way)
+            found = ask_each(Attempts.pins, under_way)
             self._keep(WITH_NEWEST, ((each.pair, each.entry) for each, pins in found if not pins))
             resolved = {each.pair: pins for each, pins in found if pins}
-            yield tasks_for(resolved, self.work.matrix, NOT_IN_A_NEW_ENVIRONMENT)
+            yield from stages_for(resolved, self.work.matrix, NOT_IN_A_NEW_ENVIRONMENT)
             under_way = [each for each in under_way if each.hold_one_more()]
 
     def _stored(self) -> LibraryCensus:
         return LibraryCensus(self.work.matrix, self.work.store.layers)
 
     def _keep(self, table: CensusTable[Any], entries: Iterable[tuple[Pair, Any]]) -> None:
-        if found := taken(table, entries):
-            keep_pending(self.work.store, found)
-            self.has_stored |= record_pending([table], self.work.store)
+        self.keep(taken(table, entries))
 
     @cached_property
     def _installs(self) -> InstallCensus:
@@ -196,11 +220,6 @@ class LibraryPlan(CensusPlan):
 
     def _use(self, pair: Pair) -> str:
         return hash_of(self._libraries[pair.name])
-
-
-def _asking(ask: Callable[[Asked], Told], questions: Sequence[Asked]) -> list[tuple[Asked, Told]]:
-    with ThreadPoolExecutor(PARALLEL_QUESTIONS) as pool:
-        return list(zip(questions, pool.map(ask, questions), strict=True))
 
 
 def _numpy_for(version: LibraryVersion, cell: Cell) -> list[str]:

@@ -10,7 +10,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from canitorch.core.grouping import grouped
-from canitorch.core.matrix.model import Matrix
+from canitorch.core.matrix.model import Cell, Matrix
 from canitorch.core.releases import DASH, ReleaseSet, minor_of
 from canitorch.store.census.reading import TableReader
 from canitorch.subjects.libraries.model import (
@@ -34,7 +34,7 @@ class LibraryCensus:
         self._versions = TableReader(VERSIONS, stores, matrix)
         self._runs = TableReader(RUNS, stores, matrix)
         self._with_newest = TableReader(WITH_NEWEST, stores, matrix)
-        self.runs = cache(self._runs_on)
+        self.runs, self._runs_of = cache(self._runs_on), cache(self._every_run)
 
     @cached_property
     def _listed(self) -> dict[str, list[str]]:
@@ -49,15 +49,31 @@ class LibraryCensus:
         return next(filter(None, self._versions.row(key_of(name, version)).values())).released
 
     def resolved(self, name: str, version: str, python: str) -> LibraryVersion | None:
-        row, columns = self._versions.row(key_of(name, version)), self._versions.columns
-        own = (each for torch, each in row.items() if columns[torch].setup.python == python)
-        return next((each for each in own if each and each.is_resolved), None)
+        found = self._versions.in_every_setup(key_of(name, version))
+        return next((e for at, e in found if at.setup.python == python and e.is_resolved), None)
+
+    def _every_run(self, name: str) -> dict[str, dict[str, tuple[LibraryRun, str]]]:
+        """By version and release, with its Python. Of several, the one that got furthest."""
+        use, every = hash_of(self.matrix.libraries[name]), {}
+        for version in self.versions(name):
+            found = sorted(
+                self._runs.in_every_setup(key_of(name, version)), key=lambda e: e[1].weight
+            )
+            every[version] = {at.torch: (e, at.setup.python) for at, e in found if e.use == use}
+        return every
 
     def _runs_on(self, name: str, torch: str) -> dict[str, LibraryRun]:
         """By version, oldest first."""
-        use = hash_of(self.matrix.libraries[name])
-        found = ((v, self._runs.row(key_of(name, v)).get(torch)) for v in self.versions(name))
-        return {version: run for version, run in found if run and run.use == use}
+        return {v: own[torch][0] for v, own in self._runs_of(name).items() if torch in own}
+
+    def was_tried(self, key: str, cell: Cell) -> bool:
+        use = hash_of(self.matrix.libraries[key.split()[0]])
+        tried = ((at.torch, at.setup.python, e.use) for at, e in self._runs.in_every_setup(key))
+        return (cell.torch, cell.python, use) in tried
+
+    def python_for(self, name: str, version: str, torch: str) -> str:
+        """That on which it ran beside this release."""
+        return self._runs_of(name)[version][torch][1]
 
     def with_status(self, name: str, torch: str, status: str) -> list[str]:
         return [version for version, run in self.runs(name, torch).items() if run.status == status]
@@ -117,7 +133,7 @@ class LibraryCensus:
 
     def _beside(self, name: str, version: str, torch: str) -> list[str]:
         """What must be held back today. Where that was not found out, all that it ran with."""
-        python, tried = self.python_of(torch), self.with_newest(name, version)
+        python, tried = self.python_for(name, version, torch), self.with_newest(name, version)
         alike = [run for on, run in tried.items() if self.python_of(on) == python]
         newest = tried.get(torch) or next(reversed(alike or [*tried.values()]), None)
         held = dated.pins if (dated := self.resolved(name, version, python)) else ()

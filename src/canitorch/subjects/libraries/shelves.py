@@ -1,9 +1,11 @@
 """From pairs and their pins to tasks. The releases of one Python share a shelf of packages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
+
+from packaging.version import Version
 
 from canitorch.cells.backends.protocol import Job
 from canitorch.cells.envs.builder import SHELF
@@ -15,11 +17,13 @@ from canitorch.store.census.recording import Measured, Taken
 from canitorch.store.records import Provenance, Setup
 from canitorch.subjects.census_plan import TIME_LIMIT
 from canitorch.subjects.installs.measuring import FROM_THE_INDEX
+from canitorch.subjects.installs.reading import TRITON
 from canitorch.subjects.installs.stacks import Stack
 from canitorch.subjects.libraries.model import key_of
 from canitorch.subjects.libraries.resolving import pins_for
 
 RUNS_IN_A_TASK = 80  # each task loads torch anew, and is stored when it ends
+PINS_ON_A_SHELF = 350  # a few gigabytes
 
 
 class Pair(NamedTuple):
@@ -35,6 +39,12 @@ class Pair(NamedTuple):
     def pin(self) -> str:
         return f"{self.name}=={self.version}"
 
+    def on(self, python: str) -> "Pair":
+        return self._replace(cell=replace(self.cell, python=python))
+
+
+Pins = Mapping[Pair, Sequence[str]]
+
 
 def name_in(pin: str) -> str:
     return pin.partition("==")[0]
@@ -47,7 +57,7 @@ def exact(requirements: tuple[str, ...], python: str) -> list[str]:
 
 def companions_of(library: Library, stack: Stack, python: str) -> list[str] | None:
     """Exact pins, or None if that release lacks one of them."""
-    pins = []
+    pins = [f"{TRITON}=={stack.triton}"] if library.with_triton and stack.triton else []
     for name in library.companions:
         if not (versions := stack.companion(name, python)):
             return None
@@ -55,11 +65,27 @@ def companions_of(library: Library, stack: Stack, python: str) -> list[str] | No
     return pins
 
 
-def tasks_for(
-    pins: Mapping[Pair, Sequence[str]], matrix: Matrix, hidden: Sequence[str] = ()
-) -> list[Task]:
+def stages_for(pins: Pins, matrix: Matrix, hidden: Sequence[str] = ()) -> Iterator[list[Task]]:
+    """One shelf at a time. Each triton is so large that it gets its own."""
+    by_shelf = grouped(
+        ((pair.cell.python, *(each for each in own if name_in(each) == TRITON)), pair)
+        for pair, own in pins.items()
+    )
+    for _, pairs in sorted(by_shelf.items()):
+        stage: dict[Pair, Sequence[str]] = {}
+        shelf: set[str] = set()
+        for pair in sorted(pairs, key=lambda each: (each.name, Version(each.version))):
+            if len(shelf.union(pins[pair])) > PINS_ON_A_SHELF and stage:
+                yield _tasks(stage, shelf, matrix, hidden)
+                stage, shelf = {}, set()
+            stage[pair] = pins[pair]
+            shelf.update(pins[pair])
+        yield _tasks(stage, shelf, matrix, hidden)
+
+
+def _tasks(pins: Pins, shelf: set[str], matrix: Matrix, hidden: Sequence[str]) -> list[Task]:
     """torch is loaded once for many runs, and with it NumPy, so each NumPy has its own tasks."""
-    shelves = grouped((pair.cell.python, pin) for pair, own in pins.items() for pin in own)
+    own_pythons = {each.torch: each.python for each in matrix.releases}
     uses = {name: each.use for name, each in matrix.libraries.items()}
     by_numpy = grouped(
         ((pair.cell, numpy), {"key": pair.key, "pins": [each for each in own if each != numpy]})
@@ -68,12 +94,13 @@ def tasks_for(
         if name_in(numpy) == "numpy"
     )
     tasks = []
-    for (cell, numpy), runs in by_numpy.items():
-        shelved = replace(cell, extras=(SHELF, *sorted(set(shelves[cell.python]))))
+    for (cell, numpy), runs in sorted(by_numpy.items(), key=lambda each: Version(each[0][0].torch)):
+        shelved = replace(cell, extras=(SHELF, *sorted(shelf)))
         for at in range(0, len(runs), RUNS_IN_A_TASK):
             own = runs[at : at + RUNS_IN_A_TASK]
             parameters = {"numpy": numpy, "uses": uses, "hidden": hidden, "runs": own}
-            tasks.append(Task(shelved, Job("census.libraries", parameters, {}, TIME_LIMIT)))
+            job = Job("census.libraries", parameters, {}, TIME_LIMIT)
+            tasks.append(Task(shelved, job, is_passing=cell.python != own_pythons[cell.torch]))
     return tasks
 
 

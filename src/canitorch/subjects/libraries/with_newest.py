@@ -20,8 +20,13 @@ NO_SOLUTION = "the installer finds no solution"
 
 def worth_trying(stored: LibraryCensus, cells: Sequence[Cell]) -> Iterator[Pair]:
     """The newest that ran on each release, and each version on the newest that it ran on."""
+
+    def is_on_its_cell(pair: Pair) -> bool:
+        return stored.python_for(pair.name, pair.version, pair.cell.torch) == pair.cell.python
+
     for name in stored.matrix.libraries:
-        working = [[Pair(c, name, v) for v in stored.installable(name, c.torch)] for c in cells]
+        ran = [[Pair(c, name, v) for v in stored.installable(name, c.torch)] for c in cells]
+        working = [[each for each in own if is_on_its_cell(each)] for own in ran]
         yield from (own[-1] for own in working if own)
         yield from {each.version: each for own in working for each in own}.values()
 

@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from canitorch.cells.envs.builder.extras import GRACE
-from canitorch.cells.envs.package_index import versions_with_wheels
+from canitorch.cells.envs.package_index import listed_versions
 from canitorch.core.errors import BadInput
 from canitorch.core.matrix.model import Cell
 from canitorch.source.requirements.model import parse_requirement
@@ -28,7 +28,8 @@ def cells_over(
         raise BadInput("--over takes a package of the index, other than torch", "Leave it out.")
     for option, operator, version in (("--from", ">=", start), ("--to", "<=", end)):
         wanted.specifier &= f"{operator}{_version(option, version)}" if version else ""
-    days = versions_with_wheels(f"{name}{wanted.specifier}", [cell.python])
+    listed = listed_versions(f"{name}{wanted.specifier}", [cell.python])
+    days = {version: each.day for version, each in listed.items()}
     if len(days) < 2:
         raise BadInput(
             f"fewer than two versions of {wanted} have a wheel for Python {cell.python}",

@@ -19,7 +19,7 @@ from .pytorch_index import FLAVOURED_FROM, address, companion_request, forget_ad
 from .source_packages import PreferringWheels
 from .wheels import GPU_PACKAGE, REFUSED_CREDENTIALS, install_if_offered, torch_requirements
 
-PARALLEL_INSTALLS = 4
+PARALLEL_INSTALLS = 8
 GRACE = timedelta(days=7)  # the torchvision for a torch follows it by hours or days
 
 
@@ -81,7 +81,10 @@ def fill_shelf(prefix: Path, python: Path, pins: Sequence[str], cache: Path) -> 
     """Many versions of a package can then lie side by side, whichever torch this Python has."""
 
     def install(pin: str) -> None:
-        uv_install(python, ["--no-deps", "--no-build", f"--target={prefix / pin}", pin], cache)
+        if not (prefix / pin).exists():
+            # With no copy in the cache, the space comes back when the shelf goes.
+            options = ["--no-deps", "--no-build", "--no-cache", f"--target={prefix / pin}"]
+            uv_install(python, [*options, pin], cache)
 
     with ThreadPoolExecutor(PARALLEL_INSTALLS) as pool:
         for done, _ in enumerate(pool.map(install, pins), 1):

@@ -1,0 +1,103 @@
+"""What was read of other packages: their versions, what those declare, and their modules."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import Version
+
+from canitorch.core.grouping import grouped
+from canitorch.core.matrix.model import Matrix
+from canitorch.core.releases import ReleaseSet
+from canitorch.source.exports import ITSELF, Names
+from canitorch.store.census.reading import TableReader
+from canitorch.subjects.libraries.model import key_of
+from canitorch.subjects.packages.model import (
+    ANY_RELEASE,
+    PACKAGE_NAMES,
+    PACKAGE_WHEELS,
+    Changes,
+    PackageWheel,
+)
+
+_version = cache(Version)
+
+
+class PackageCensus:
+    def __init__(self, matrix: Matrix, stores: Sequence[Path]) -> None:
+        self.matrix = matrix
+        self._wheels = TableReader(PACKAGE_WHEELS, stores, matrix)
+        self._names = TableReader(PACKAGE_NAMES, stores, matrix)
+        self.versions = cache(self._versions)
+
+    @cached_property
+    def _listed(self) -> dict[str, list[str]]:
+        return grouped((name, version) for name, version in map(str.split, self._wheels.find()))
+
+    def _versions(self, package: str) -> ReleaseSet:
+        """Oldest first."""
+        return ReleaseSet(sorted(self._listed.get(package, ()), key=_version))
+
+    def wheel(self, package: str, version: str) -> PackageWheel | None:
+        return self._wheels.row(key_of(package, version)).get(ANY_RELEASE)
+
+    def admits_python(self, package: str, version: str, python: str) -> bool:
+        wheel = self.wheel(package, version)
+        try:
+            return not wheel or f"{python}.99" in SpecifierSet(wheel.python)
+        except InvalidSpecifier:
+            return True
+
+    def built_for(self, package: str, torch: str) -> ReleaseSet:
+        """The versions whose wheel requires that release."""
+        return self.versions(package).where(
+            lambda v: (e := self.wheel(package, v)) and e.torch and torch in SpecifierSet(e.torch)
+        )
+
+    @cached_property
+    def _by_module(self) -> dict[str, str]:
+        newest = {name: self.wheel(name, own[-1]) for name, own in self._listed.items()}
+        return {wheel.module: name for name, wheel in newest.items() if wheel and wheel.module}
+
+    def package_of(self, dotted: str) -> str | None:
+        """That whose names were read, and which has this top-level module."""
+        return self._by_module.get(dotted.partition(".")[0])
+
+    def changes(self, package: str, module: str) -> dict[str, Changes]:
+        entry = self._names.row(key_of(package, module)).get(ANY_RELEASE)
+        return entry.names if entry else {}
+
+    def form(self, package: str, module: str, name: str, version: str) -> str | None:
+        """None if that version's source does not have it."""
+        return _form_at(self.changes(package, module).get(name, {}), version)
+
+    def modules_naming(self, package: str, text: str) -> list[str]:
+        """Those that had, at any time, a name which ends so."""
+        keys = map(str.split, self._names.find(f'{text}":'))
+        return [module for name, module in keys if name == package]
+
+    @cached_property
+    def _modules(self) -> dict[str, list[str]]:
+        return grouped((name, module) for name, module in map(str.split, self._names.find()))
+
+    def modules(self, package: str) -> list[str]:
+        """Of all its versions."""
+        return self._modules.get(package, [])
+
+    def modules_in(self, package: str, version: str) -> dict[str, Names]:
+        def names(module: str) -> Names:
+            forms = (
+                (n, _form_at(own, version)) for n, own in self.changes(package, module).items()
+            )
+            return {name: form for name, form in forms if form is not None}
+
+        present = (
+            e for e in self.modules(package) if self.form(package, e, ITSELF, version) is not None
+        )
+        return {module: names(module) for module in present}
+
+
+def _form_at(changes: Changes, version: str) -> str | None:
+    since = (form for at, form in reversed(changes.items()) if _version(at) <= _version(version))
+    return next(since, None)
