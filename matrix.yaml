@@ -172,9 +172,10 @@ libraries:
 # What the index and the wheels say, with nothing run: `census --table package_wheels`.
 packages:
   # Their names are read, as are those of every library above.
-  read: [huggingface-hub, numpy, pillow, triton]
-  # Of these large catalogues, only modules' names are read, and not their classes' members.
-  without_members: [diffusers.pipelines, transformers.models]
+  read: [albumentations, datasets, faster-whisper, gym, gymnasium, huggingface-hub, librosa, mmdet,
+    monai, numpy, pillow, scikit-image, speechbrain, triton, trl]
+  # Of these large catalogues, classes' members and imports from other packages are left out.
+  without_members: [diffusers.pipelines, mmdet.models, transformers.models]
   # These need a GPU or a compiler, so only their metadata is fetched.
   declared: [deepspeed, flash-attn, mmcv, mmcv-full, torch-scatter, torch-sparse, vllm, xformers]
 

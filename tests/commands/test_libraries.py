@@ -1,11 +1,17 @@
 """Real libraries beside real torch: their table, `try --with` and `bisect --over`."""
 
+import shutil
+import zipfile
+
 import pytest
 import yaml
+from pytorch_index import made_wheel
 from support import OLD, ROOT, canitorch, snapshot
 
 from canitorch.core.matrix.loading import load_matrix
 from canitorch.subjects.libraries.reading import LibraryCensus
+from canitorch.subjects.packages.names import LibraryNames
+from canitorch.subjects.packages.reading import PackageCensus
 
 EINSUM = "import torch\nfrom einops import einsum"
 OWN = {
@@ -71,3 +77,39 @@ def test_bisect_finds_the_version_of_another_package():
 )
 def test_a_search_that_cannot_be_made(arguments, told):
     assert told in canitorch("bisect", "-c", "pass", *arguments, expect=2).stderr
+
+
+def test_new_versions_are_read_between_the_stored_ones_and_nothing_is_run(project, tmp_path):
+    files, ran = tmp_path / "files", tmp_path / "ran"
+    files.mkdir()
+    danger = f"open({str(ran)!r}, 'w')\n"
+
+    def publish(version, code):
+        wheel = made_wheel(tmp_path, "ours", version)
+        with zipfile.ZipFile(wheel, "a") as archive:
+            archive.writestr("ours/__init__.py", danger + code)
+        wheel.rename(files / wheel.name)
+
+    def census():
+        options = "--table=package_wheels", "--device=cpu", "--results=own"
+        (tmp_path / "uv.toml").write_text(f"no-index = true\nfind-links = [{str(files)!r}]")
+        index = {"UV_CONFIG_FILE": str(tmp_path / "uv.toml")}
+        canitorch("census", f"--torch={OLD}", *options, cwd=project, env=index)
+        return PackageCensus(load_matrix(project / "matrix.yaml"), [project / "own"])
+
+    written = yaml.safe_load((project / "matrix.yaml").read_text())
+    written |= {"libraries": {}, "packages": {"read": ["ours"], "declared": ["built", "source"]}}
+    (project / "matrix.yaml").write_text(yaml.safe_dump(written))
+    (tmp_path / "source-1.0").mkdir()
+    (tmp_path / "source-1.0/setup.py").write_text(danger)
+    shutil.make_archive(files / "source-1.0", "gztar", tmp_path, "source-1.0")
+    shutil.move(made_wheel(tmp_path, "built", "1.0", requires=["torch>=1.5,<1.6"]), files)
+    publish("1.0", "def old(): ...")
+    publish("3.0", "def old(): ...")
+    first = census()
+    assert first.built_for("built", OLD) == ["1.0"] and not first.built_for("built", "1.6.0")
+    assert not first.wheel("source", "1.0").has_wheel
+    publish("2.0", "def new(): ...")
+    names = LibraryNames(census(), "ours")
+    assert (names.having("ours.old"), names.having("ours.new")) == (["1.0", "3.0"], ["2.0"])
+    assert not ran.exists()

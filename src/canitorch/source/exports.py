@@ -24,8 +24,7 @@ from pathlib import Path
 from canitorch.source.python.nodes import is_main_test, is_never_true, last_name
 from canitorch.source.syntax import parsed
 
-ITSELF, OPEN, FIELD = "", "open", "field"
-MAX_LABEL = 200
+ITSELF, OPEN, FIELD = ".", "open", "field"
 MAKES_NAMES = re.compile(
     rb"(globals|locals|vars)\(\)(\.update|\[.+\] = )|sys\.modules\[__name__\]|= globals\(\)"
 )
@@ -121,7 +120,8 @@ class _ModuleReader:
             self._add(node)
         for each in _listed(tree) if is_lazy else ():
             self._names.setdefault(each, "")
-        self._module.names = {n: form for n, form in self._names.items() if len(n) <= MAX_LABEL}
+        if not self._with_members:
+            self._module.names = {name: form for name, form in self._names.items() if form != "="}
         return self._module
 
     def _add(self, node: ast.stmt) -> None:

@@ -13,7 +13,8 @@ from canitorch.answers.api.dtypes import (
     host_calls_grid,
     host_calls_of,
 )
-from canitorch.answers.api.naming import full_name
+from canitorch.answers.api.library_name import LibraryNameAnswer, library_name_answer
+from canitorch.answers.api.naming import full_name, is_name
 from canitorch.answers.census import Census, load_census
 from canitorch.answers.older import from_older_release, older_name
 from canitorch.answers.values import ChangedValue, listed_values
@@ -26,6 +27,7 @@ from canitorch.render.blocks import GAP, Blocks, Heading, Line, Styled, quoted
 from canitorch.subjects.cases.verdicts import WITHOUT_GPU_MEANS
 from canitorch.subjects.names.model import NameKind
 from canitorch.subjects.names.resolving import State
+from canitorch.subjects.packages.names import names_of
 from canitorch.subjects.values.findings import findings_about
 
 STATE_WIDTH = 11
@@ -96,8 +98,10 @@ class ApiAnswer:
             yield Line(f"{state:<{STATE_WIDTH}}{build} (no release)", indent=2)
 
 
-def ask_api(project: Project, written: str, device: Device) -> ApiAnswer:
-    census = load_census(project)
+def ask_api(project: Project, written: str, device: Device) -> ApiAnswer | LibraryNameAnswer:
+    census, dotted = load_census(project), written.strip().removesuffix("()")
+    if "." in dotted and is_name(dotted) and (package := census.packages.package_of(dotted)):
+        return library_name_answer(names_of(census.packages, package), dotted)
     try:
         name = full_name(census.names, written)
     except BadInput as error:

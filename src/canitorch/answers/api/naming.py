@@ -17,10 +17,14 @@ USUAL_OWNERS = ("", ".nn", ".nn.functional", ".Tensor", ".optim", ".utils", ".ut
 USUAL_COMPANION_OWNERS = ("torchvision", "torchvision.transforms", "torchaudio")
 
 
+def is_name(text: str) -> bool:
+    return len(text) <= MAX_NAME and bool(re.fullmatch(r"\w+(\.\w+)*", text, re.ASCII))
+
+
 def full_name(census: NameCensus, written: str) -> str:
     """`F.gelu`, `nn.SiLU()` or `Tensor.mT` in full. Raises BadInput, with near names."""
     name = written.strip().removesuffix("()").removeprefix(".")
-    if len(name) > MAX_NAME or not re.fullmatch(r"\w+(\.\w+)*", name, re.ASCII):
+    if not is_name(name):
         raise BadInput(f"'{written[:MAX_NAME]}' is no name", "Write it like F.gelu or Tensor.mT.")
     if not census.releases:
         raise BadInput("this store holds no census", "Take one with `canitorch census`.")

@@ -8,6 +8,7 @@ from canitorch.answers.check.call_changes import Remark
 from canitorch.answers.check.case_links import DEVICE
 from canitorch.answers.check.checking import CheckedCode
 from canitorch.answers.check.findings import Finding, link_at
+from canitorch.answers.check.library_imports import LibraryImports
 from canitorch.answers.check.notes import Note
 from canitorch.answers.check.obstacles import Obstacle
 from canitorch.answers.check.summary import WrittenFor
@@ -71,6 +72,23 @@ class ConflictingPins:
 
 
 @dataclass(frozen=True)
+class ImportLine(Located):
+    name: str
+    present: ReleaseSet  # the library's versions
+    moved_to: str | None
+
+
+@dataclass(frozen=True)
+class LibraryRange:
+    package: str
+    possible: ReleaseSet
+    specifier: str | None
+    imports: list[ImportLine]
+    unmet_pins: list[Located]
+    fails_beside: ReleaseSet  # releases of torch
+
+
+@dataclass(frozen=True)
 class ExcusedLine(Located):
     name: str
     guard: Located | None
@@ -94,6 +112,7 @@ class CheckAnswer:
     notes: list[NotedLine]
     requirements: list[LooseRequirement]
     conflicts: list[ConflictingPins]
+    libraries: list[LibraryRange]
     skipped: list[Skipped]
     files: int
     lines: int
@@ -135,6 +154,7 @@ def check_answer(checked: CheckedCode, everything: bool) -> CheckAnswer:
             ConflictingPins(each.summary, [Located(*_at(place)) for place in each.places])
             for each in checked.conflicts
         ],
+        libraries=list(map(_library, checked.libraries)),
         files=checked.files,
         lines=checked.lines,
         guarded_lines=checked.guarded,
@@ -143,6 +163,19 @@ def check_answer(checked: CheckedCode, everything: bool) -> CheckAnswer:
             for place, name, guard in checked.excused
         ],
         view=CheckView(checked, everything).blocks,
+    )
+
+
+def _library(found: LibraryImports) -> LibraryRange:
+    lines = [
+        ImportLine(*_at(place), each.name, each.present, each.moved_to)
+        for each in found.imports
+        for place in each.places
+    ]
+    unmet = [Located(*_at(each.place)) for each in found.unmet]
+    possible = found.possible
+    return LibraryRange(
+        found.package, possible, possible.specifier, lines, unmet, found.fails_beside
     )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from canitorch.answers.census import Census, load_census
 from canitorch.answers.check.case_links import CaseLinks
 from canitorch.answers.check.findings import Excused, Finding, Weighing, pattern_matches
+from canitorch.answers.check.library_imports import LibraryImports, library_imports
 from canitorch.answers.check.notes import Note, Notes, Running
 from canitorch.answers.check.obstacles import missing_header, obstacles
 from canitorch.answers.check.pin_conflicts import Conflict, conflicts
@@ -41,6 +42,7 @@ class CheckedCode:
     notes: list[Note]
     declared: list[DeclaredPin]
     conflicts: list[Conflict]
+    libraries: list[LibraryImports]
     written_for: WrittenFor | None
     best: str | None
     skipped: list[Skipped]
@@ -69,6 +71,7 @@ class CheckedCode:
     @property
     def blocked_targets(self) -> ReleaseSet:
         blocked = {torch for each in self.findings for torch in each.obstacle.lacking}
+        blocked |= {torch for each in self.libraries for torch in each.fails_beside}
         return self.known.of(self.targets or ()) & blocked
 
     @cached_property
@@ -132,7 +135,7 @@ def _answer(
     if not targets:  # up to the newest, which the answer speaks of
         span = measured[measured.index(span[0]) if span else 0 :]
     notes = Notes(census, links, move or span, bool(move)).of(uses, matches)
-    pins = read_declared(sources.declarations, sources.skipped, census.matrix.libraries)
+    pins = read_declared(sources.declarations, sources.skipped, census.matrix.other_packages)
     declared = of_torch(pins)
     written = written_for(census.known, measured, every, declared)
     if not move:
@@ -154,6 +157,7 @@ def _answer(
         notes=notes,
         declared=declared,
         conflicts=conflicts(pins, census),
+        libraries=list(library_imports(reading, pins, census)),
         written_for=written,
         best=best_release(measured, every, notes, written),
         skipped=[each for each in sources.skipped if each.path not in sources.context],

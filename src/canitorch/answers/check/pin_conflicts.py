@@ -13,8 +13,10 @@ from canitorch.source.python.outline import Place
 from canitorch.source.requirements.model import MAIN, PYTHON, admits_python
 from canitorch.source.requirements.pins import DeclaredPin
 from canitorch.subjects.installs.builds import conda_pythons
+from canitorch.subjects.installs.reading import NUMPY
 from canitorch.subjects.installs.stacks import Stack, stacks_of
 from canitorch.subjects.libraries.reading import LibraryCensus
+from canitorch.subjects.packages.reading import PackageCensus
 
 # These have no compiled part and name no torch, so they go with more than they are listed for.
 LOOSE_TORCHVISION = ("0.2.0", "0.2.1", "0.2.2", "0.2.2.post2", "0.2.2.post3")
@@ -34,7 +36,7 @@ def conflicts(declared: Sequence[DeclaredPin], census: Census) -> list[Conflict]
         named = {each.package for each in own}
         pins = [e for e in lists.get((set_up, MAIN), ()) if group and e.package not in named] + own
         by_package = grouped((each.package, each) for each in pins)
-        plain = [each[0] for each in by_package.values() if len(each) == 1 and _binds(each[0])]
+        plain = [e[0] for e in by_package.values() if len(e) == 1 and _binds(e[0], census)]
         if len(plain) < 2 or {each.package for each in plain} == {"numpy", PYTHON}:
             continue
         releases = stacks_of(census.installs)
@@ -49,29 +51,36 @@ def conflicts(declared: Sequence[DeclaredPin], census: Census) -> list[Conflict]
     return list({tuple(each.places): each for each in found}.values())
 
 
-def _binds(pin: DeclaredPin) -> bool:
+def _binds(pin: DeclaredPin, census: Census) -> bool:
+    if pin.package in census.matrix.packages.read and pin.package != NUMPY:
+        return False
     is_loose = pin.package == "torchvision" and any(map(pin.admits, LOOSE_TORCHVISION))
     return not is_loose and not pin.is_conditional
 
 
 def _of_library(pin: DeclaredPin, table: LibraryCensus) -> Wish:
-    """It stands in the way only where each version that it admits failed, and works elsewhere."""
-    name = pin.package
-    versions = list(filter(pin.admits, table.versions(name)))
-    sound = {each for torch in table.releases for each in table.with_status(name, torch, "works")}
-    failing = table.releases.where(
-        lambda torch: (
-            versions and set(versions) <= sound & {*table.with_status(name, torch, "fails")}
-        )
+    failing = table.failing_beside(
+        pin.package, list(filter(pin.admits, table.versions(pin.package)))
     )
     told = f"fails beside torch {table.in_words(failing)}"
     return Wish(pin.text, lambda each: each.torch not in failing, lambda _: told)
+
+
+def _of_compiled(pin: DeclaredPin, table: PackageCensus) -> Wish:
+    """A version that declares no torch may go with any."""
+    versions = table.versions(pin.package).where(pin.admits)
+    is_open = pin.is_conda or not all(table.torch_of(pin.package, each) for each in versions)
+    return Wish(
+        pin.text, lambda each: is_open or bool(table.built_for(pin.package, each.torch) & versions)
+    )
 
 
 def _wish(pin: DeclaredPin, census: Census, from_conda: bool) -> Wish:
     tables = census.installs
     if pin.package in census.matrix.libraries:
         return _of_library(pin, census.libraries)
+    if pin.package in census.matrix.packages.declared:
+        return _of_compiled(pin, census.packages)
     if pin.package == PYTHON:
         pythons = conda_pythons if from_conda else Stack.pythons
         return Wish(

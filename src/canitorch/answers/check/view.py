@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from canitorch.answers.check.case_links import Link
 from canitorch.answers.check.checking import CheckedCode, Move
 from canitorch.answers.check.findings import Edits, Finding, is_cpp, link_at
+from canitorch.answers.check.library_imports import LibraryImports
 from canitorch.answers.check.notes import Note
 from canitorch.answers.check.summary import causes, silent_causes
 from canitorch.answers.older import from_older_release
@@ -16,6 +17,7 @@ from canitorch.source.python.outline import Place
 
 SHOWN_PLACES = 3
 SHOWN_ENTRIES = 15
+SHOWN_IMPORTS = 6
 NOTE_SECTIONS = {
     "Lines that fail in some circumstances": ("conditional", "cuda"),
     "Lines that change silently": ("behaviour", "default", "values"),
@@ -39,7 +41,7 @@ class CheckView:
             yield from self._targets(self.checked.targets)
         else:
             yield from (*self._summary(), *self._cautions(), *self._range())
-        yield from (*self._requirements(), *self._notes(), *self._coverage())
+        yield from (*self._libraries(), *self._requirements(), *self._notes(), *self._coverage())
 
     def _summary(self) -> Blocks:
         checked, written, newest = self.checked, self.checked.written_for, self.checked.measured[-1]
@@ -84,6 +86,12 @@ class CheckView:
         for summary, places in self.checked.conflicts:
             where = ", ".join(map(_one_line, places))
             yield Line(f"Pins that cannot be met ({where}): {summary}", style="strong bad")
+        for library in self.checked.libraries:
+            for pin in library.unmet:
+                told = f"{pin.text} lacks names that the code imports"
+                yield Line(
+                    f"Pin that does not fit ({_one_line(pin.place)}): {told}", style="strong bad"
+                )
         if paths := {each.path for each in self.checked.skipped}:
             files = counted(len(paths), "file")
             yield Line(f"Not read, or only in part: {files}, listed under Skipped", style="caution")
@@ -114,7 +122,11 @@ class CheckView:
     def _targets(self, targets: ReleaseSet) -> Blocks:
         for title, releases, style in (
             ("Ruled out", targets & self.checked.ruled_out, "bad"),
-            ("At risk", targets & self.checked.at_risk, "caution"),
+            (
+                "At risk",
+                (self.checked.blocked_targets & targets) - self.checked.ruled_out,
+                "caution",
+            ),
             ("Not ruled out", targets - self.checked.blocked_targets, "good"),
         ):
             if releases:
@@ -198,6 +210,36 @@ class CheckView:
         elif shown:
             more = f" and {len(places) - len(shown):,} more" if shown != places else ""
             yield f"also {', '.join(map(_one_line, shown))}{more}"
+
+    def _libraries(self) -> Blocks:
+        shown = [
+            each
+            for each in self.checked.libraries
+            if self.everything
+            or each.is_telling
+            or each.fails_beside & (self.checked.targets or ())
+        ]
+        return self._section(
+            "Libraries, by the imports read from their wheels", shown, self._library
+        )
+
+    def _library(self, found: LibraryImports) -> Blocks:
+        told = f"{found.package}: no version has all of these"
+        if possible := found.possible:
+            told = f"{found.package}: {possible}  ({found.package}{possible.specifier})"
+        yield Line(told, style="strong", indent=2)
+        if failing := found.fails_beside & (self.checked.targets or ()):
+            yield Line(f"Each of those failed beside torch {failing}.", style="bad", indent=6)
+        newest = possible.known[-1]
+        imports = sorted(found.imports, key=lambda each: newest not in each.missing)
+        limit = None if self.everything else SHOWN_IMPORTS
+        for name, (first, *others), present, _, moved_to in imports[:limit]:
+            more = f" and {len(others)} more" if others else ""
+            yield Line(f"{_one_line(first)}{more}: {name} is in {present}", indent=6)
+            if moved_to:
+                yield Line(f"in {newest}: ", quoted(moved_to), style="code", indent=10)
+        if left := len(imports) - len(imports[:limit]):
+            yield Line(f"--all adds {counted(left, 'import')}.", style="faint", indent=6)
 
     def _requirements(self) -> Blocks:
         checked, lines = self.checked, []

@@ -128,6 +128,7 @@ def _fit(question: StackQuestion, stack: Stack) -> Fit:
         for each in question.libraries
     ]
     remarks += ["Each ran alone, and not with the others."] if question.libraries[1:] else []
+    remarks += [each.in_words(chosen) for each in question.compiled]
     return Fit(
         torch=torch,
         pythons=stack.pythons(),

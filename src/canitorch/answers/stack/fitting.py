@@ -11,12 +11,13 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from canitorch.answers.fixes.installing import Installer, UserSetup
+from canitorch.answers.stack.compiled import CompiledPackage
 from canitorch.core.errors import BadInput
 from canitorch.core.release_spelling import public_versions
 from canitorch.core.releases import ReleaseSet
 from canitorch.subjects.installs.builds import TorchBuild
 from canitorch.subjects.installs.gpu_names import ANY_NVIDIA
-from canitorch.subjects.installs.reading import NUMPY, InstallCensus
+from canitorch.subjects.installs.reading import NUMPY, TRITON, InstallCensus
 from canitorch.subjects.installs.stacks import Stack, releases_in
 from canitorch.subjects.libraries.reading import LibraryCensus
 
@@ -42,8 +43,12 @@ def package_wish(tables: InstallCensus, requirement: Requirement) -> Wish:
         return Wish(str(requirement), lambda each: each.torch in wanted)
     if name in tables.matrix.companions:
         return Wish(str(requirement), lambda each: any(v in wanted for v in each.companion(name)))
+    if name == TRITON:
+        return Wish(str(requirement), lambda each: bool(each.triton and each.triton in wanted))
     if name != NUMPY:
-        known = ", ".join(["torch", NUMPY, *tables.matrix.companions, *tables.matrix.libraries])
+        matrix = tables.matrix
+        others = [*matrix.companions, *matrix.libraries, *matrix.packages.declared]
+        known = ", ".join(["torch", NUMPY, TRITON, *others])
         raise BadInput(
             f"nothing is known of the versions of {name}",
             f"Name one of {known}. Or search its versions by running your own code: "
@@ -65,6 +70,11 @@ def library_wish(libraries: LibraryCensus, wanted: Requirement, python: str | No
         lambda each: bool(libraries.newest_for(wanted.name, each.torch, wanted.specifier, python)),
         lambda releases: f"ran beside torch {libraries.in_words(releases)}",
     )
+
+
+def _compiled_wish(package: CompiledPackage) -> Wish:
+    wording = "is declared for the default Linux wheel of torch {}".format
+    return Wish(str(package.wanted), lambda each: package.fits(each.torch), wording)
 
 
 def _may_take_numpy(stack: Stack, major: int) -> bool:
@@ -101,6 +111,7 @@ class StackQuestion:
     torch: Wish | None = None
     packages: Sequence[Requirement] = ()  # NumPy and companions
     libraries: Sequence[Requirement] = ()
+    compiled: Sequence[CompiledPackage] = ()
 
     @property
     def has_wishes(self) -> bool:
@@ -112,6 +123,7 @@ class StackQuestion:
             setup.driver,
             self.packages,
             self.libraries,
+            self.compiled,
         )
         return any(named) or setup.installer != Installer()
 
@@ -147,6 +159,7 @@ class StackQuestion:
             for each in (pin, *build.stack.beside_companion(name))
         ]
         libraries = self._of_libraries(build.stack.torch)
+        libraries += [pin for each in self.compiled for pin in each.pins(build.stack.torch)]
         if not libraries or build.place == "default":
             return self.setup.command_for(build, [*beside, *numpy, *libraries])
         # Only the default index has them. The pin keeps the torch that the first line installs.
@@ -158,6 +171,7 @@ class StackQuestion:
     def _of_packages(self) -> list[Wish]:
         census = self.setup.census
         wishes = [package_wish(census.installs, each) for each in self.packages]
+        wishes += map(_compiled_wish, self.compiled)
         return wishes + [
             library_wish(census.libraries, each, self.setup.python) for each in self.libraries
         ]
@@ -178,6 +192,7 @@ class StackQuestion:
             ]
             setup = replace(setup, platform=next(iter(platforms), None))
         builds = [e for e in setup.builds(stack) if setup.python in (None, *e.pythons)]
+        builds = [e for e in builds if all(each.goes_with(e) for each in self.compiled)]
         return [each for each in builds if all(self._companions(each).values())]
 
     def _companions(self, build: TorchBuild) -> dict[str, str | None]:

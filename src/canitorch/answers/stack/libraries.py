@@ -41,7 +41,7 @@ def library_in_words(
             "not-run": f"was not run: {run.message}",
         }
         if version in libraries.installable(wanted.name, torch):
-            fate["works"] = f"ran too, but is not known to install on Python {python}."
+            fate["works"] = f"ran too, but does not install on Python {python}."
         told += f" {version} {fate[run.status]}"
     return told
 

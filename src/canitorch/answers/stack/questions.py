@@ -10,6 +10,7 @@ from packaging.utils import canonicalize_name
 
 from canitorch.answers.census import Census
 from canitorch.answers.fixes.installing import INSTALLERS, InstallerName, UserSetup
+from canitorch.answers.stack.compiled import CompiledPackage
 from canitorch.answers.stack.fitting import StackQuestion, Wish
 from canitorch.core.errors import BadInput
 from canitorch.core.matrix.selectors import select_releases
@@ -53,10 +54,15 @@ def read_question(
     for each in wanted:
         each.name = canonicalize_name(each.name)
     known = census.matrix.libraries
-    libraries, others = ([e for e in wanted if (e.name in known) is it] for it in (True, False))
+    declared = census.matrix.packages.declared
+    libraries = [each for each in wanted if each.name in known]
+    compiled = [
+        CompiledPackage(census.packages, e, setup.python) for e in wanted if e.name in declared
+    ]
+    others = [each for each in wanted if each.name not in (*known, *declared)]
     needed = {name for each in libraries for name in known[each.name].companions}
     others += map(Requirement, sorted(needed - {each.name for each in others}))
-    return StackQuestion(setup, wish, others, libraries)
+    return StackQuestion(setup, wish, others, libraries, compiled)
 
 
 def _why_not(card: Card, platform: Platform) -> str | None:

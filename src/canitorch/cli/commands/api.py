@@ -9,7 +9,7 @@ from canitorch.core.project import find_knowledge
 
 
 def command(
-    name: Annotated[str, Argument(help="Such as torch.mm, F.gelu, nn.SiLU or Tensor.mT.")],
+    name: Annotated[str, Argument(help="Such as F.gelu, Tensor.mT or transformers.AdamW.")],
     device: Annotated[Literal["cpu", "cuda"], Option(help="The device of the dtypes.")] = "cpu",
     results: Results = None,
     as_json: AsJson = False,

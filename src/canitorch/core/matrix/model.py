@@ -183,6 +183,11 @@ class Matrix(Strict):
     _elsewhere: tuple[str, ...] = ()
 
     @property
+    def other_packages(self) -> list[str]:
+        """All that the census knows beside torch and its companions."""
+        return [*self.libraries, *self.packages.read, *self.packages.declared]
+
+    @property
     def names(self) -> ReleaseSet:
         """Every release, oldest first."""
         return self.known.of(release.torch for release in self.releases)

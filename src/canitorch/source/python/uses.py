@@ -96,6 +96,15 @@ def read_uses(
     return Reading(outlines, found, graph, guards, values)
 
 
+def foreign_imports(reading: Reading) -> Iterator[tuple[Imported, CodeLine]]:
+    """Those of modules that are not among the checked files."""
+    modules = Modules(reading.outlines)
+    for outline in (e for e in reading.outlines if e.source.shown not in reading.unjudged):
+        for mention in outline.mentions:
+            if isinstance(what := mention.what, Imported) and not modules.start_of(what, outline):
+                yield what, _at(mention, Use("")).line
+
+
 def line_of(site: Site, sure: bool) -> CodeLine:
     place = Place(site.scope.outline.source.shown, site.cell or 0, site.node.lineno)
     return CodeLine(place, site.scope, site.gate, Reach.CERTAIN if sure else Reach.MAYBE)

@@ -24,6 +24,7 @@ from canitorch.subjects.libraries.model import (
     key_of,
     numpy_limits,
 )
+from canitorch.subjects.packages.reading import PackageCensus
 
 
 class LibraryCensus:
@@ -32,6 +33,7 @@ class LibraryCensus:
     def __init__(self, matrix: Matrix, stores: Sequence[Path]) -> None:
         self.matrix = matrix
         self._versions = TableReader(VERSIONS, stores, matrix)
+        self._packages = PackageCensus(matrix, stores)
         self._runs = TableReader(RUNS, stores, matrix)
         self._with_newest = TableReader(WITH_NEWEST, stores, matrix)
         self.runs, self._runs_of = cache(self._runs_on), cache(self._every_run)
@@ -78,6 +80,15 @@ class LibraryCensus:
     def with_status(self, name: str, torch: str, status: str) -> list[str]:
         return [version for version, run in self.runs(name, torch).items() if run.status == status]
 
+    def failing_beside(self, name: str, versions: Sequence[str]) -> ReleaseSet:
+        """The releases beside which each of these failed, though it works beside another."""
+        if name not in self.matrix.libraries or not versions:
+            return self.releases.of(())
+        sound = {each for torch in self.releases for each in self.with_status(name, torch, "works")}
+        return self.releases.where(
+            lambda torch: set(versions) <= sound & {*self.with_status(name, torch, "fails")}
+        )
+
     def installable(self, name: str, torch: str) -> list[str]:
         """Those that ran, and that an installer puts beside that release."""
         return [
@@ -90,11 +101,14 @@ class LibraryCensus:
     def newest_for(
         self, name: str, torch: str, wanted: SpecifierSet, python: str | None = None
     ) -> str | None:
-        """On a Python that the table has, only a version that is known to install there."""
-        versions = list(wanted.filter(self.installable(name, torch)))
-        if python and python in map(self.python_of, self.releases):
-            versions = [v for v in versions if (e := self.resolved(name, v, python)) and e.pins]
-        return next(reversed(versions), None)
+        versions = reversed(list(wanted.filter(self.installable(name, torch))))
+        return next((v for v in versions if not python or self.installs_on(name, v, python)), None)
+
+    def installs_on(self, name: str, version: str, python: str) -> bool:
+        """As its resolution on that Python says, or else its own metadata."""
+        if found := self.resolved(name, version, python):
+            return not found.problem
+        return self._packages.admits_python(name, version, python)
 
     @property
     def releases(self) -> ReleaseSet:

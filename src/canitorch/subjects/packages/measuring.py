@@ -26,6 +26,7 @@ from canitorch.cells.envs.package_index import (
 )
 from canitorch.core.errors import CouldNotRun
 from canitorch.core.garbage_collector import garbage_collector_paused
+from canitorch.core.grouping import grouped
 from canitorch.core.project import cache_folder
 from canitorch.core.scratch import scratch_folder
 from canitorch.source.exports import Names, PackageReader
@@ -38,15 +39,16 @@ from canitorch.subjects.libraries.model import key_of
 from canitorch.subjects.libraries.resolving import pins_for
 from canitorch.subjects.packages.model import (
     ANY_RELEASE,
+    GONE,
     PACKAGE_NAMES,
     PACKAGE_WHEELS,
-    Changes,
     ModuleNames,
     PackageWheel,
 )
 from canitorch.subjects.packages.reading import PackageCensus
 
 PYTHONS = ("3.12", "3.14", "3.10", "3.8", "3.7", "3.6")
+BOUND = r"[<>=!~]=?[\w.*+]*[\w*]"
 Modules = Mapping[str, Names]
 
 
@@ -62,9 +64,12 @@ class PackagePlan(CensusPlan):
 
         def new_ones(name: str) -> dict[str, Listed]:
             known = () if self.work.force else stored.versions(name)
-            return listed_versions(name, PYTHONS, known, sources=name in declared)
+            found = listed_versions(name, PYTHONS, known)
+            if name in declared:
+                found |= listed_versions(name, PYTHONS[:1], [*known, *found], sources=True)
+            return found
 
-        for name, new in ask_each(new_ones, [*declared, *matrix.libraries, *matrix.packages.read]):
+        for name, new in ask_each(new_ones, matrix.other_packages):
             if new:
                 self.keep(_declared(name, new) if name in declared else _read(name, new, stored))
         return []
@@ -73,20 +78,22 @@ class PackagePlan(CensusPlan):
 def _declared(name: str, new: Mapping[str, Listed]) -> Taken:
     def ask(version: str) -> PackageWheel:
         day, python, has_wheel = new[version]
-        torch = _torch_required(f"{name}=={version}", python) if has_wheel else ""
+        torch = _torch_required(name, version, python) if has_wheel else ""
         return PackageWheel(released=day, has_wheel=has_wheel, torch=torch)
 
     return [_taken(PACKAGE_WHEELS, name, dict(ask_each(ask, list(new))))]
 
 
-def _torch_required(pin: str, python: str) -> str:
+def _torch_required(name: str, version: str, python: str) -> str:
     """uv prints no metadata, but it names the requirement that an impossible torch violates."""
     with scratch_folder() as folder:
         try:
-            pins_for([pin, f"torch @ {empty_torch_wheel(folder, '0').as_uri()}"], python)
+            pins_for(
+                [f"{name}=={version}", f"torch @ {empty_torch_wheel(folder, '0').as_uri()}"], python
+            )
         except NoSolution as failure:
-            wanted = rf"{re.escape(pin)} depends on torch(?:\{{.*?\}})?([<>=~][<>=~!,.*+\w]*[\w*])"
-            return found[1] if (found := re.search(wanted, str(failure))) else ""
+            wanted = rf"\b{name}\S* depends? on torch(?:\{{.*?\}})?({BOUND}(?:, ?{BOUND})*)"
+            return found[1].replace(" ", "") if (found := re.search(wanted, str(failure))) else ""
     return ""
 
 
@@ -110,7 +117,7 @@ def _read(name: str, new: Mapping[str, Listed], stored: PackageCensus) -> Taken:
             python=(metadata.get_all("Requires-Python") or [""])[0].replace(" ", ""),
             module=top.name if top else "",
         )
-    names = {module: ModuleNames(names=each) for module, each in history.changes.items()}
+    names = {module: ModuleNames(changes=each) for module, each in history.changes.items()}
     return [_taken(PACKAGE_NAMES, name, names), _taken(PACKAGE_WHEELS, name, wheels)]
 
 
@@ -118,16 +125,17 @@ class _History:
     """Takes a package's versions in order, and keeps what changes."""
 
     def __init__(self) -> None:
-        self.changes: dict[str, dict[str, Changes]] = {}
+        self.changes: dict[str, dict[str, dict[str, str]]] = {}
         self._last: Modules = {}
 
     def add(self, version: str, modules: Modules) -> None:
         for module in {*self._last, *modules}:
             before, now = self._last.get(module, {}), modules.get(module, {})
-            for name in sorted({*before, *now}) if before != now else ():
-                if before.get(name) != now.get(name):
-                    own = self.changes.setdefault(module, {})
-                    own.setdefault(name, {})[version] = now.get(name)
+            if before != now:
+                changed = (e for e in sorted({*before, *now}) if before.get(e) != now.get(e))
+                by_form = grouped((now.get(name, GONE), name) for name in changed)
+                own = self.changes.setdefault(module, {})
+                own[version] = {form: " ".join(names) for form, names in by_form.items()}
         self._last = modules
 
 

@@ -11,7 +11,7 @@ from canitorch.subjects.libraries.model import Day, Key
 ANY_RELEASE = "0"  # the column
 ModuleKey = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]+ \w+(\.\w+)*$", max_length=400)]
 VersionText = Annotated[str, StringConstraints(pattern=r"^\d[\w.!]*$", max_length=100)]
-Changes = dict[VersionText, Text | None]  # a name's form from each of these versions on
+GONE = "-"  # in place of a form
 
 
 class PackageWheel(TableEntry):
@@ -27,12 +27,12 @@ class PackageWheel(TableEntry):
 class ModuleNames(TableEntry):
     """A row is a module, like "timm timm.layers". See source/exports.py for the forms."""
 
-    names: dict[Label, Changes]
+    changes: dict[VersionText, dict[Text, str]]  # the names that got each form then, with spaces
 
     @property
     def weight(self) -> int:
         """Reading more versions can only add changes."""
-        return sum(map(len, self.names.values()))
+        return sum(len(names.split()) for each in self.changes.values() for names in each.values())
 
 
 PACKAGE_WHEELS = CensusTable("package_wheels", Key, PackageWheel, taken="apart", grows=True)

@@ -15,13 +15,14 @@ from canitorch.store.census.reading import TableReader
 from canitorch.subjects.libraries.model import key_of
 from canitorch.subjects.packages.model import (
     ANY_RELEASE,
+    GONE,
     PACKAGE_NAMES,
     PACKAGE_WHEELS,
-    Changes,
     PackageWheel,
 )
 
-_version = cache(Version)
+Changes = dict[str, str | None]  # a name's form from each of these versions on
+_version, _specifier = cache(Version), cache(SpecifierSet)
 
 
 class PackageCensus:
@@ -29,7 +30,8 @@ class PackageCensus:
         self.matrix = matrix
         self._wheels = TableReader(PACKAGE_WHEELS, stores, matrix)
         self._names = TableReader(PACKAGE_NAMES, stores, matrix)
-        self.versions = cache(self._versions)
+        self.versions, self.changes = cache(self._versions), cache(self._changes)
+        self.modules_naming = cache(self._modules_naming)
 
     @cached_property
     def _listed(self) -> dict[str, list[str]]:
@@ -42,18 +44,22 @@ class PackageCensus:
     def wheel(self, package: str, version: str) -> PackageWheel | None:
         return self._wheels.row(key_of(package, version)).get(ANY_RELEASE)
 
-    def admits_python(self, package: str, version: str, python: str) -> bool:
+    def admits_python(self, package: str, version: str, python: str | None) -> bool:
         wheel = self.wheel(package, version)
         try:
-            return not wheel or f"{python}.99" in SpecifierSet(wheel.python)
+            return not (wheel and python) or f"{python}.99" in SpecifierSet(wheel.python)
         except InvalidSpecifier:
             return True
 
     def built_for(self, package: str, torch: str) -> ReleaseSet:
         """The versions whose wheel requires that release."""
         return self.versions(package).where(
-            lambda v: (e := self.wheel(package, v)) and e.torch and torch in SpecifierSet(e.torch)
+            lambda each: (wanted := self.torch_of(package, each)) and torch in _specifier(wanted)
         )
+
+    def torch_of(self, package: str, version: str) -> str:
+        """What its wheel requires, if it has one and that names versions."""
+        return wheel.torch if (wheel := self.wheel(package, version)) else ""
 
     @cached_property
     def _by_module(self) -> dict[str, str]:
@@ -64,18 +70,25 @@ class PackageCensus:
         """That whose names were read, and which has this top-level module."""
         return self._by_module.get(dotted.partition(".")[0])
 
-    def changes(self, package: str, module: str) -> dict[str, Changes]:
+    def _changes(self, package: str, module: str) -> dict[str, Changes]:
         entry = self._names.row(key_of(package, module)).get(ANY_RELEASE)
-        return entry.names if entry else {}
+        found: dict[str, Changes] = {}
+        for version, forms in entry.changes.items() if entry else ():
+            for form, names in forms.items():
+                for name in names.split():
+                    found.setdefault(name, {})[version] = None if form == GONE else form
+        return found
 
     def form(self, package: str, module: str, name: str, version: str) -> str | None:
         """None if that version's source does not have it."""
         return _form_at(self.changes(package, module).get(name, {}), version)
 
-    def modules_naming(self, package: str, text: str) -> list[str]:
-        """Those that had, at any time, a name which ends so."""
-        keys = map(str.split, self._names.find(f'{text}":'))
-        return [module for name, module in keys if name == package]
+    def _modules_naming(self, name: str) -> dict[str, list[str]]:
+        """By package: those that had it at any time."""
+        keys = map(str.split, self._names.find(name))
+        return grouped(
+            (package, module) for package, module in keys if name in self.changes(package, module)
+        )
 
     @cached_property
     def _modules(self) -> dict[str, list[str]]:

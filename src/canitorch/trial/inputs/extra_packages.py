@@ -35,9 +35,10 @@ class ExtraPackages:
             if _name(each) in libraries.matrix.libraries and _is_open(each)
         }
         torch = wanted and not self.as_of and libraries.patch_run_for(cell.torch)
-        if not torch or libraries.python_of(torch) != (self.python or cell.python):
+        if not torch:
             return {}
-        newest = {name: libraries.newest_for(name, torch, each) for name, each in wanted.items()}
+        python = self.python or cell.python
+        newest = {name: libraries.newest_for(name, torch, e, python) for name, e in wanted.items()}
         return {name: version for name, version in newest.items() if version}
 
     def with_libraries(self, cell: Cell, libraries: LibraryCensus) -> "ExtraPackages":
