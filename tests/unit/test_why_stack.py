@@ -12,7 +12,7 @@ from support import ROOT, canitorch
 from canitorch.answers.census import load_census
 from canitorch.answers.fixes.installing import UserSetup
 from canitorch.answers.why.answer import Why
-from canitorch.answers.why.signs.table import TABLE, all_signs
+from canitorch.answers.why.signs.table import all_signs
 from canitorch.core.project import find_knowledge
 from canitorch.subjects.installs.reading import shipped_tables
 
@@ -88,7 +88,7 @@ def test_one_row_of_the_table_adds_an_error_to_why_and_to_the_site(why, monkeypa
             }
         ],
     }
-    monkeypatch.setitem(TABLE, "signs", [row])
+    monkeypatch.setattr("canitorch.answers.why.signs.table.ROWS", [row])
     assert as_document(why.answer("OSError: frob needs 2.1").stack) == {
         "kind": "example",
         "summary": "It needs 2.1.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from canitorch.core.published import optional
 from canitorch.core.releases import ReleaseSet
-from canitorch.render.blocks import GAP, Blocks, Code, Prose
+from canitorch.render.blocks import Blocks, Code, Prose
 
 DOCTOR = "canitorch doctor"
 
@@ -32,5 +32,4 @@ class Fix:
 
 
 def fixes_view(fixes: Sequence[Fix]) -> Blocks:
-    yield from [GAP] if fixes else []
     yield from (block for fix in fixes for block in fix.view())

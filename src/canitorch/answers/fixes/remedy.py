@@ -205,6 +205,8 @@ def _pin(table: Table, case: Case, repro: Check, history: History, for_warning: 
 def _no_pin(repro: Check, measured: list[History]) -> str | None:
     if any(each.working for each in measured):
         return None
+    if measured and (silent := measured[0].releases_with([Status.WRONG])):
+        return f"{silent} raise no error, but give another result, so a pin would only hide it."
     if repro.change == "misuse":
         return "No release will help: the mistake is in the calling code."
     return "It fails on every release that was measured." if measured else None

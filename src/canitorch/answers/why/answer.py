@@ -9,6 +9,7 @@ from canitorch.answers.fixes.fix import fixes_view
 from canitorch.answers.why.case_match import CaseMatch, case_matches
 from canitorch.answers.why.excerpts import excerpt, unwrapped
 from canitorch.answers.why.explanation import CensusExplanation
+from canitorch.answers.why.frames import Frames
 from canitorch.answers.why.index import search_parts
 from canitorch.answers.why.matching import LIMITS
 from canitorch.answers.why.paste import BARE_VERSION, error_messages, stated_versions
@@ -34,7 +35,8 @@ class WhyAnswer:
     near: list[str]  # other cases that hold some of the words
     census: CensusExplanation | None
     stack: "Advice | None"  # where torch does not fit what is around it
-    next_step: str | None  # if nothing is found
+    library: "Advice | None"  # where another package is at fault. It outranks all of those
+    next_step: str | None  # if nothing is found, and a step fits the kind of error
     warnings: list[str]  # cases of warnings in a text whose error fits none
     torch: str | None  # the user's
     stated: list[str]  # the versions in the text, unless a release was asked for
@@ -42,22 +44,31 @@ class WhyAnswer:
 
     @property
     def is_found(self) -> bool:
-        return self.next_step is None
+        return bool(self.library or self.stack or self.matches or self.census)
 
     def view(self) -> Blocks:
-        if self.stack:
-            yield from self.stack.view()
-        for match in self.matches[:1]:
-            yield from match.view(self.torch, self.stated)
-            others = ", ".join(each.case for each in self.matches[1:])
-            also = f" (also fits: {others})" if others else ""
-            yield Line(f"More: canitorch show {match.case}{also}", style="faint")
-        if self.census:
+        """One answer: its cause, what to do, and where the rest is."""
+        if advice := self.library or self.stack:
+            yield from advice.view()
+        elif self.census:
             yield from self._of_census(self.census)
-        if self.next_step:
-            yield from (Line("No known case matches this.", style="strong"), Line(self.next_step))
+        elif self.matches:
+            yield from self.matches[0].view(self.torch, self.stated)
+        else:
+            yield Line("No known case matches this.", style="strong")
+            yield from map(Line, filter(None, [self.next_step]))
             yield from self._cases("Near: these hold only some of your words", self.near)
+        if more := self._more():
+            yield Line(f"More: {more}", style="faint")
         yield from self._cases("Known warnings in the text, apart from its error", self.warnings)
+
+    def _more(self) -> str:
+        commands = [f"canitorch show {each.case}" for each in self.matches[:1]]
+        if (found := self.census) and found.kind != "attribute":
+            device = " --device cuda" if found.device == "cuda" else ""
+            commands.insert(0, f"canitorch api {found.name}{device}")
+        others = ", ".join(each.case for each in self.matches[1:])
+        return "; ".join(commands) + (f" (also fits: {others})" if others else "")
 
     def _cases(self, title: str, cases: Sequence[str]) -> Blocks:
         if cases:
@@ -65,19 +76,14 @@ class WhyAnswer:
         yield from (Line(f"{case}: {self.titles[case]}", indent=2) for case in cases)
 
     def _of_census(self, found: CensusExplanation) -> Blocks:
-        if self.matches:
-            yield from (Heading("The census of torch's API says"), Prose(found.summary, 2))
-        else:
-            yield Prose(found.summary, style="strong")
+        yield from (Prose(found.summary, style="strong"), *fixes_view(found.fixes))
         is_plain = found.fails and found.kind != "attribute" and not found.without_gpu
         if self.torch in found.works and is_plain:
-            yield Prose(f"It works on {self.torch}, so see which torch your code imports.", 2)
+            yield Prose(f"It works on {self.torch}, so see which torch your code imports.")
+        elif self.matches and not found.fixes:
+            yield from self.matches[0].remedy.view()
         if found.also:
-            yield Prose(f"The message also fits {', '.join(found.also)}.", 2)
-        if found.kind != "attribute":
-            device = " --device cuda" if found.device == "cuda" else ""
-            yield Line(f"Its whole history: canitorch api {found.name}{device}", indent=2)
-        yield from fixes_view(found.fixes)
+            yield Prose(f"The message also fits {', '.join(found.also)}.")
 
 
 class Why:
@@ -107,12 +113,15 @@ class Why:
         if not (is_settled and matches[0].by == "message"):
             stack, census = self._from_tables(query, release, is_settled)
         unheeded = [hit.case for hit in beside if hit.by == "warning"][:MAX_MATCHES]
+        library = None if stack else self._from_libraries(query, release, matches, census)
+        is_found = matches or stack or census or library
         return WhyAnswer(
             matches=[] if stack else matches,
-            near=[] if stack or census else ranking.near[:MAX_MATCHES],
+            near=[] if stack or census or library else ranking.near[:MAX_MATCHES],
             census=census,
             stack=stack,
-            next_step=None if matches or stack or census else next_step(query.excerpt),
+            library=library,
+            next_step=None if is_found else next_step(query.excerpt, release),
             warnings=unheeded,
             torch=release,
             stated=stated,
@@ -142,6 +151,23 @@ class Why:
         from canitorch.answers.census import load_census
 
         return load_census(self._index.project)
+
+    def _from_libraries(
+        self,
+        query: Query,
+        release: str | None,
+        matches: Sequence[CaseMatch],
+        census: CensusExplanation | None,
+    ) -> "Advice | None":
+        caller = Frames(query.excerpt).caller_of("torch")
+        is_sure = bool(matches) and not matches[0].doubt
+        if (is_sure or census) and not caller:
+            return None
+        from canitorch.answers.why.libraries.advice import library_advice
+        from canitorch.answers.why.pasted_setup import setup_in
+
+        setup = setup_in(self._census, query.excerpt, release)
+        return library_advice(setup, query.excerpt, matches[0] if is_sure else None, census)
 
     def _from_tables(
         self, query: Query, release: str | None, is_settled: bool

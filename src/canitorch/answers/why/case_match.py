@@ -20,7 +20,7 @@ from canitorch.core.grouping import grouped
 from canitorch.core.matrix.model import CellKey, Device, Target
 from canitorch.core.published import internal
 from canitorch.core.releases import ReleaseSet
-from canitorch.render.blocks import GAP, Blocks, Line, Prose, Styled, status
+from canitorch.render.blocks import Blocks, Line, Prose, Styled
 from canitorch.subjects.cases.history import History, histories, host_history
 from canitorch.subjects.cases.model import KINDS, Case, ChangeKind, Reported
 from canitorch.subjects.cases.table import Table
@@ -59,34 +59,30 @@ class CaseMatch:
     table: Table = internal()
 
     def view(self, release: str | None, stated: Sequence[str]) -> Blocks:
-        if self.doubt:
-            yield Prose(self.doubt, style="caution")
+        """The cause and what to do. Its story is for `show`."""
         kind = KINDS.get(self.change)
         yield Line(Styled(self.title, "strong"), f" ({kind})" if kind else "")
-        yield from (Prose(self.cause.partition("\n\n")[0]), GAP)
-        yield from (*self._history(release, stated), GAP, *self.remedy.view())
+        yield from self.remedy.view()
+        if self.doubt:
+            yield Prose(self.doubt, style="caution")
+        yield from self._history(release, stated)
 
     def _history(self, release: str | None, stated: Sequence[str]) -> Blocks:
         table, repro, hosted = self.table, self.remedy.repro, self.without_gpu
         case = next(each for each in table.cases if each.id == self.case)
-        told = ("The case's own code, not yours: " if self.is_weak else "") + (
-            repro.summary or repro.name
-        )
-        yield Prose(f"{told} Measured {ANALOGUE}." if repro.is_analogue else told)
         measured = histories(table, case, repro)
+        whose = "The case's own code, not yours, on" if self.is_weak else "Measured on"
         for history in measured:
-            for era in history.eras():
-                gives = f"  gives {era.gives}" if era.gives else ""
-                yield Line(status(era.label), f"{history.device:5}{era.releases}{gives}", indent=2)
+            by_label = table.known.grouped((e.label, t) for e in history.eras() for t in e.releases)
+            told = "; ".join(f"{label} {releases}" for label, releases in by_label.items())
+            where = f"{history.device}, {ANALOGUE}" if repro.is_analogue else history.device
+            yield Prose(f"{whose} {where}: {told}.")
         is_for_cuda = not measured or any(e.without_gpu and not e.measured for e in self.wordings)
-        differs_from_cpu = measured and hosted.get("raises") not in (None, measured[0].failing)
-        if (in_words := host_history_in_words(table, hosted)) and (is_for_cuda or differs_from_cpu):
-            yield Prose(f"cuda, host code run without a GPU: {in_words}", 2, "aside")
+        if is_for_cuda and (in_words := host_history_in_words(table, hosted)):
+            yield Prose(f"cuda, host code run without a GPU: {in_words}", style="aside")
         elif not measured:
             device = repro.device or "cpu"
-            yield Line(
-                status(Status.NOT_RUN), f"{device:5}{table.default_reason(device)}", indent=2
-            )
+            yield Line(f"{Status.NOT_RUN} on {device}: {table.default_reason(device)}")
         seen = {(torch, each.device) for each in measured for torch in each.verdicts}
         seen |= {(t, "cuda") for outcome in ("raises", "no-error") for t in hosted.get(outcome, ())}
         claims = grouped(
@@ -95,13 +91,13 @@ class CaseMatch:
             for torch in claim.torch
             if (torch, claim.device) not in seen
         )
-        yield from (reported_line(2, *claim, dict.fromkeys(on)) for claim, on in claims.items())
+        yield from (reported_line(0, *claim, dict.fromkeys(on)) for claim, on in claims.items())
         if release:
             yours = f"Your {release}" + (", as the text says" if stated else "")
-            yield Prose(f"{yours}: {self._on(release, measured, is_for_cuda)}", 2)
+            yield Prose(f"{yours}: {self._on(release, measured, is_for_cuda)}")
         elif stated:
             named = " and ".join(stated[:5])
-            yield Prose(f"The text names torch {named}, not one known release: give --torch.", 2)
+            yield Prose(f"The text names torch {named}, not one known release: give --torch.")
 
     def _on(self, release: str, measured: Sequence[History], is_for_cuda: bool) -> str:
         verdicts = {h.device: h.verdicts[release] for h in measured if release in h.verdicts}

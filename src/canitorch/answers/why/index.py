@@ -107,7 +107,9 @@ def messages_of(case: Case, seen: Sequence[KnownMessage]) -> Messages:
         if is_known and not (each.measured or each.reported):
             continue
         # A check may set off a warning that has nothing to do with its case.
-        if is_known or not each.is_warning:
+        if _is_about_another_name(case, each):
+            patterns.append(_pattern(pieces_of(each.message), False, False))
+        elif is_known or not each.is_warning:
             patterns.append(_pattern(pieces_of(each.message), is_known, each.is_warning))
             whole.add(without_type(exact(each.message)))
     return {
@@ -119,6 +121,13 @@ def messages_of(case: Case, seen: Sequence[KnownMessage]) -> Messages:
         "terms": _terms(case, seen),
         "names": _names(case, seen),
     }
+
+
+def _is_about_another_name(case: Case, known: KnownMessage) -> bool:
+    """Whatever lies beneath a missing module gives its error, and the census explains that."""
+    missing = re.search(r"module '(torch[\w.]*)' has no attribute '(\w+)'", known.message)
+    apis = [api for check in case.repros if check.name in known.checks for api in check.apis]
+    return bool(missing and apis and all(e.startswith(f"{missing[1]}.{missing[2]}.") for e in apis))
 
 
 def pieces_of(message: str) -> list[str]:

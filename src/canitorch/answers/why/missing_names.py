@@ -17,6 +17,7 @@ from canitorch.subjects.names.reading import NameCensus
 from canitorch.subjects.names.resolving import Name
 
 SPATIAL_LAYER = re.compile(r"[A-Za-z]+2d\.")  # people's own classes are seldom named so
+QUANTIZED = re.compile(r"\.(?:ao|qat|quantiz\w+|intrinsic)\.")  # namesakes that few people use
 MissingKind = Literal["name", "module"]
 
 
@@ -57,7 +58,10 @@ def explain_attribute(census: NameCensus, name: str) -> CensusExplanation | None
 
 def owners(census: NameCensus, written: str) -> list[str]:
     """The classes that an error may mean by `Tensor` or `torch.device`."""
-    return [written] if written.startswith("torch.") else ending_in(census, written, "class")
+    if written.startswith("torch."):
+        return [written]
+    every = ending_in(census, written, "class")
+    return [each for each in every if not QUANTIZED.search(each)] or every
 
 
 def ending_in(census: NameCensus, ending: str, kind: str) -> list[str]:

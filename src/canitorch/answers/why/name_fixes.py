@@ -62,7 +62,10 @@ def _other_import(
 
 
 def _like_keyword(census: NameCensus, found: CensusExplanation, torch: str) -> Iterator[Fix]:
+    """One that ever stood beside the refused keyword means something else."""
     arguments = census.lookup(found.name, torch).arguments
     if found.keyword and arguments:
-        for each in get_close_matches(found.keyword, arguments.defaults, 1):
-            yield Fix(f"On torch {torch} it takes {each}=, which may be what you want.")
+        working = filter(None, (census.lookup(found.name, each).arguments for each in found.works))
+        beside = {name for each in working for name in each.defaults}
+        for each in get_close_matches(found.keyword, sorted({*arguments.defaults} - beside), 1):
+            yield Fix(f"On torch {torch} it takes {each}= in its place. See that it does the same.")

@@ -5,7 +5,7 @@
 # measured release has.
 patterns:
   kernel: '["'']?\b(\w+)["'']? (?:is )?not (?:implemented for|supported on) (?:type )?''?([\w.]+)'
-  module: No module named '?(\w+(?:\.\w+)+)
+  module: '[Nn]o module named ''?(\w+(?:\.\w+)+)'
   import: cannot import name '?(\w+)'? from '?(\w+(?:\.\w+)*)
   module attribute: (?<![\w.])(?<!object ')(torch\w*(?:\.\w+)*)'? has no attribute '?(\w+)
   class attribute: (?:'([\w.]+)' object|type object '([\w.]+)') has no attribute '(\w+)'
@@ -35,6 +35,7 @@ sentences:
   not imported: '{name} needs its own `import {name}` on {lazy}.'
   gone: ' It is not there on {gone}.'
   moved: 'On torch {torch} the same name is here. See that it does the same:'
+  in a library: 'It arose in {package}. To see if another version of that runs your code: canitorch bisect FILE --torch {torch} --over {package}'
   install: The nearest release that has it
   or install: Or install a release that has it
 
@@ -87,7 +88,7 @@ set-up:
     conda: \[conda\] pytorch \d|PackagesNotFoundError|\bconda install\b
     uv: \buv (?:pip|add|run|sync)\b|No solution found when resolving|/uv/python/
 
-# What to try when nothing explains an error. The first that fits counts.
+# What to try when nothing explains an error. The first that fits counts, and none may.
 next steps:
 - if: No matching distribution|ResolutionImpossible|No solution found|version solving failed
   say: 'To see which releases fit your Python and GPU: canitorch stack --python-version X.Y'
@@ -101,5 +102,9 @@ next steps:
   say: 'The file is likely cut off, or not what its loader takes. To see: canitorch check FILE'
 - if: out of memory|No space left|No such file or directory|Permission denied|URLError
   say: Errors of this kind come from the machine or the data, whatever the release.
-- if: ''
+- if: \bpip\b|subprocess-exited-with-error|Failed building wheel|Solving environment
+  say: 'To see which releases fit your Python and GPU: canitorch stack --python-version X.Y'
+- if: \bdriver\b|NCCL|CUDA[_ ]HOME
+  say: 'This is about what is installed. To examine it: canitorch doctor'
+- if: '[Tt]orch|[Tt]ensor|RuntimeError'
   say: 'To see what your own code does on each release: canitorch try FILE'

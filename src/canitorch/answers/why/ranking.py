@@ -60,7 +60,7 @@ def rank(index: Parts, query: Query) -> Ranking:
     if hits and query.has_failure and hits[0].by == "warning":
         hits = []
     is_vague = is_generic(loose(query.message))
-    if not hits and query.is_short and not is_vague:
+    if not hits and not is_vague:
         hits = _by_fragment(index("messages"), query)
     is_question = query.is_short and not (query.names_an_exception and (hits or is_vague))
     worded = rank_by_words(index("words"), query.question) if is_question else []
@@ -68,9 +68,9 @@ def rank(index: Parts, query: Query) -> Ranking:
         sure = [each for each in worded if each.is_sure and (each.has_keyword or not is_vague)]
         hits = [Hit(each.case, "words", each.score) for each in sure]
     hits = _judged(index("messages"), hits[: LIMITS["matches"]], query)
-    least = LIMITS["share of an error"] * query.names_an_exception
     found = {hit.case for hit in hits}
-    return Ranking(hits, [e.case for e in worded if e.share >= least and e.case not in found])
+    near = (each for each in worded if each.share >= LIMITS["share to be near"])
+    return Ranking(hits, [e.case for e in near if e.case not in found and not query.has_failure])
 
 
 def by_message(cases: Sequence[Messages], query: Query) -> list[Hit]:
@@ -108,8 +108,8 @@ def _terms_near(entry: Messages, pattern: MessagePattern, text: str, start: int)
 
 def _by_fragment(cases: Sequence[Messages], query: Query) -> list[Hit]:
     """For a message that was cut short."""
-    fragment = loose(query.message)
-    if len(fragment.split()) < 4 or len(stems(fragment)) < 2:
+    fragment = loose(exact(query.question) if query.names_an_exception else query.message)
+    if not 4 <= len(fragment.split()) <= LIMITS["query"] or len(stems(fragment)) < 2:
         return []
 
     def holds(piece: str) -> bool:

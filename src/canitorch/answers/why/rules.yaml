@@ -147,7 +147,7 @@ synonyms:
   lr: rate
   incorrect: wrong
 
-stop_words: [a, about, after, all, also, am, an, and, any, are, as, at, be, because, been, but, by,
+stop_words: [a, about, after, all, also, am, an, and, any, are, as, at, be, because, been, between, but, by,
   can, cannot, could, did, do, does, doesn, don, for, from, get, gets, getting, give, gives, got,
   had, has, have, help, how, i, if, in, into, is, isn, it, its, just, me, my, 'no', not, now, of,
   'on', or, our, please, s, seems, since, so, some, suddenly, t, than, that, the, their, them, then,
@@ -168,7 +168,7 @@ limits:
   rare: 4 # a word or fragment in more cases than this picks none
   share: 55 # the percentage of a question that a case must hold to be a match
   share with a keyword: 40
-  share of an error: 60 # to be near
+  share to be near: 60
   breadth: 10
   matches: 5
   errors: 20 # that the census is asked about

@@ -78,7 +78,7 @@ window.canitorch.drawAnswer = function (answer, leads, cases) {
       "no-match",
       element("h2", {}, near.length ? "No case surely fits. These are near:" : "No known case matches this."),
       near.length && list(near.slice(0, MAX_NEAR)),
-      text("muted works", nextStep),
+      nextStep && text("muted works", nextStep),
       warnings.length && text("step", "Known warnings in the text, apart from its error"),
       warnings.length && list(warnings),
     );

@@ -12,6 +12,7 @@ from canitorch.core.matrix.loading import load_matrix
 from canitorch.core.matrix.model import Matrix
 from canitorch.core.project import MATRIX_FILE, SHIPPED, SHIPPED_RESULTS
 from canitorch.core.releases import ReleaseSet
+from canitorch.probe.removed_from_python import REMOVED
 from canitorch.probe.symbols import OF_TORCH, symbol_key
 from canitorch.store.census.reading import TableReader
 from canitorch.subjects.installs.model import (
@@ -31,6 +32,7 @@ OWN_HEADER = re.compile(r"(torch|ATen|c10|c10d|caffe2|TH[A-Z]*)/")
 
 NUMPY, COMPILE = "numpy", "torch.compile"  # rows of the pairings, beside each companion's name
 TRITON = "triton"  # a row of the wheels: what an installer brings with torch
+REMOVED_FROM_PYTHON = REMOVED
 MEASURED_PLATFORM: Platform = "linux-x86_64"
 WITH_PKG_RESOURCES = "setuptools<70"  # 1.10 imports it, and does not declare it
 

@@ -136,6 +136,21 @@ class LibraryCensus:
         )
         return {torch: each for torch, each in row.items() if each and each.use == use}
 
+    def held_back(self, name: str, version: str) -> tuple[str, ...]:
+        """The dependencies that break it today, in the versions with which it ran."""
+        return next(
+            (e.held for e in reversed(self.with_newest(name, version).values()) if e.works), ()
+        )
+
+    def mended_since(self, name: str, mark: str) -> list[str]:
+        """The versions that ran beside a release on which older ones failed with that word."""
+        for torch in self.releases:
+            runs = self.runs(name, torch)
+            if failed := [version for version, run in runs.items() if mark in run.message]:
+                working = self.with_status(name, torch, "works")
+                return [each for each in working if Version(each) > Version(failed[-1])]
+        return []
+
     def requirements(self, versions: Mapping[str, str], torch: str) -> list[str]:
         """For these libraries together. Of two pins of one package, the newer is taken."""
         beside = [

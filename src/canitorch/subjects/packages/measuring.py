@@ -60,7 +60,7 @@ class PackagePlan(CensusPlan):
         if set(self.tables).isdisjoint(self.work.tables) or not self.work.default_wheels:
             return []
         matrix, stored = self.work.matrix, PackageCensus(self.work.matrix, self.work.store.layers)
-        declared = matrix.packages.declared
+        declared = [*matrix.packages.declared, "torch"]  # for the day of each release
 
         def new_ones(name: str) -> dict[str, Listed]:
             known = () if self.work.force else stored.versions(name)
@@ -69,7 +69,7 @@ class PackagePlan(CensusPlan):
                 found |= listed_versions(name, PYTHONS[:1], [*known, *found], sources=True)
             return found
 
-        for name, new in ask_each(new_ones, matrix.other_packages):
+        for name, new in ask_each(new_ones, [*matrix.other_packages, "torch"]):
             if new:
                 self.keep(_declared(name, new) if name in declared else _read(name, new, stored))
         return []
@@ -78,7 +78,7 @@ class PackagePlan(CensusPlan):
 def _declared(name: str, new: Mapping[str, Listed]) -> Taken:
     def ask(version: str) -> PackageWheel:
         day, python, has_wheel = new[version]
-        torch = _torch_required(name, version, python) if has_wheel else ""
+        torch = _torch_required(name, version, python) if has_wheel and name != "torch" else ""
         return PackageWheel(released=day, has_wheel=has_wheel, torch=torch)
 
     return [_taken(PACKAGE_WHEELS, name, dict(ask_each(ask, list(new))))]

@@ -74,6 +74,14 @@ class LibraryNames:
         )
         return sorted((f"{each}.{name}" for each in defining), key=_plainness)
 
+    def public(self, dotted: str) -> str:
+        """The shortest way to it. That outlasts the moves of its module."""
+        *modules, name = dotted.split(".")
+        shorter = (".".join([*modules[:end], name]) for end in range(1, len(modules)))
+        return next(
+            (each for each in shorter if self._changes(each.rpartition(".")[0], name)), dotted
+        )
+
     def moved(self, dotted: str, version: str) -> str | None:
         """The name that reaches the same thing in a version which lacks this one."""
         if not (there := self.having(dotted)):

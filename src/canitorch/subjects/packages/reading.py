@@ -31,6 +31,7 @@ class PackageCensus:
         self._wheels = TableReader(PACKAGE_WHEELS, stores, matrix)
         self._names = TableReader(PACKAGE_NAMES, stores, matrix)
         self.versions, self.changes = cache(self._versions), cache(self._changes)
+        self.modules_mentioning = cache(self._modules_mentioning)
         self.modules_naming = cache(self._modules_naming)
 
     @cached_property
@@ -43,6 +44,9 @@ class PackageCensus:
 
     def wheel(self, package: str, version: str) -> PackageWheel | None:
         return self._wheels.row(key_of(package, version)).get(ANY_RELEASE)
+
+    def released(self, package: str, version: str) -> str:
+        return wheel.released if (wheel := self.wheel(package, version)) else ""
 
     def admits_python(self, package: str, version: str, python: str | None) -> bool:
         wheel = self.wheel(package, version)
@@ -66,6 +70,11 @@ class PackageCensus:
         newest = {name: self.wheel(name, own[-1]) for name, own in self._listed.items()}
         return {wheel.module: name for name, wheel in newest.items() if wheel and wheel.module}
 
+    @property
+    def read(self) -> list[str]:
+        """Those whose names were read, the ones with most versions first."""
+        return sorted(self._by_module.values(), key=lambda each: -len(self._listed[each]))
+
     def package_of(self, dotted: str) -> str | None:
         """That whose names were read, and which has this top-level module."""
         return self._by_module.get(dotted.partition(".")[0])
@@ -83,12 +92,16 @@ class PackageCensus:
         """None if that version's source does not have it."""
         return _form_at(self.changes(package, module).get(name, {}), version)
 
+    def _modules_mentioning(self, text: str) -> dict[str, list[str]]:
+        """By package."""
+        return grouped((name, module) for name, module in map(str.split, self._names.find(text)))
+
     def _modules_naming(self, name: str) -> dict[str, list[str]]:
         """By package: those that had it at any time."""
-        keys = map(str.split, self._names.find(name))
-        return grouped(
-            (package, module) for package, module in keys if name in self.changes(package, module)
-        )
+        return {
+            package: [each for each in modules if name in self.changes(package, each)]
+            for package, modules in self.modules_mentioning(name).items()
+        }
 
     @cached_property
     def _modules(self) -> dict[str, list[str]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from canitorch.core.files import holds_own_files
 from canitorch.probe.reasons import NEEDS_MODULES
+from canitorch.source.distributions import DISTRIBUTIONS
 
 MOST_FOLDERS = 2000
 COMPILED = (".so", ".pyd", ".pyx", ".cpp", ".cu", ".cc", ".c")
@@ -17,23 +18,7 @@ COMPILED = (".so", ".pyd", ".pyx", ".cpp", ".cu", ".cc", ".c")
 OTHER_STANDARD = """annotationlib asynchat asyncore audioop binhex cgi ConfigParser compression
     cPickle cStringIO distutils formatter imghdr imp lib2to3 parser pipes Queue StringIO symbol
     telnetlib Tkinter urllib2 __builtin__"""
-NAMED_AS_IMPORTED = """accelerate albumentations datasets diffusers dill easydict einops fire gym
-    gymnasium h5py hypothesis imageio joblib kornia librosa lightning loguru matplotlib networkx
-    nltk numba omegaconf onnx onnxruntime opt_einsum pandas parameterized peft psutil pydantic
-    pytorch_lightning requests rich safetensors scipy seaborn sentencepiece six soundfile sympy
-    tabulate tensorboard tensorboardX termcolor timm tokenizers torch_geometric torchaudio
-    torchdiffeq torchinfo torchmetrics torchtext torchvision tqdm transformers triton
-    typing_extensions wandb yacs"""
-PACKAGES = {name: name.replace("_", "-") for name in NAMED_AS_IMPORTED.split()} | {
-    "cv2": "opencv-python-headless",
-    "hydra": "hydra-core",
-    "IPython": "ipython",
-    "PIL": "pillow",
-    "pkg_resources": "'setuptools<80'",
-    "skimage": "scikit-image",
-    "sklearn": "scikit-learn",
-    "yaml": "pyyaml",
-}
+PACKAGES = DISTRIBUTIONS | {"cv2": "opencv-python-headless", "pkg_resources": "'setuptools<80'"}
 
 
 def advice(reasons: Iterable[str], folders: Sequence[Path]) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 
 from canitorch.answers.fixes.installing import UserSetup, install_one_of
 from canitorch.answers.why.signs.questions import by_torch
-from canitorch.answers.why.signs.table import TABLE, Reading, Slots, Values, any_text
+from canitorch.answers.why.signs.table import ROWS, Reading, Slots, Values, any_text
 from canitorch.core.grouping import grouped
 from canitorch.subjects.checkpoints.model import Attempt
 from canitorch.subjects.checkpoints.reading import (
@@ -93,7 +93,7 @@ def attribute(setup: UserSetup, found: Reading) -> Values | None:
 
 @cache
 def _others(table: CheckpointCensus) -> list[Attempt]:
-    worded = [r["patterns"][0] for r in TABLE["signs"] if r.get("values") == "checkpoints.worded"]
+    worded = [r["patterns"][0] for r in ROWS if r.get("values") == "checkpoints.worded"]
     known = "|".join([OF_OTHERS, *(e if isinstance(e, str) else "|".join(e) for e in worded)])
     placed = (each for each in _failures(table) if each.place and ": " in _words(each))
     return [each for each in placed if not re.search(known, each.message)]

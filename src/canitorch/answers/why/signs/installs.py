@@ -23,6 +23,7 @@ from canitorch.subjects.installs.stacks import (
 )
 
 INTEL_MAC: Platform = "macos-x86_64"
+NO_WHEELS = ("none", "0.1.2")  # pip lists that one, which is only source, for any Python
 _facts = cache(facts_of)  # the site asks thousands of times
 
 
@@ -47,7 +48,7 @@ def wheel_questions(setup: UserSetup, name: str) -> Iterator[Slots]:
     declared, flavours = _declared(setup.census.installs, name), echoed("flavour")
     versions = [*map(str, declared), *(f"{v.major}.{v.minor}" for v in declared if not v.micro)]
     pythons = any_python(setup)
-    yield from every(oldest=["none"], python=pythons, platform=["", *get_args(Platform)])
+    yield from every(oldest=NO_WHEELS, python=pythons, platform=["", *get_args(Platform)])
     for version in versions:
         stack = declared[Version(version)][0]
         lacking = [each for each in get_args(Platform) if stack.pythons(each) != stack.pythons()]
@@ -67,7 +68,7 @@ def wheel_questions(setup: UserSetup, name: str) -> Iterator[Slots]:
 def no_wheel(setup: UserSetup, found: Reading) -> Values | None:
     name, version, tables = found["name"], found["version"], setup.census.installs
     if not version:
-        return _of_any_version(setup) if found["oldest"] == "none" else None
+        return _of_any_version(setup) if found["oldest"] in NO_WHEELS else None
     if not (stacks := _declared(tables, name).get(Version(version))):
         return _of_unknown_version(setup, version) if name == "torch" else None
     listings, stack = _listings(tables, name), stacks[0]

@@ -207,7 +207,7 @@ signs:
 
   - kind: python
     patterns:
-      - - Python (?P<refused>3\.\d+)\+ not yet supported for torch\.compile
+      - - Python (?P<refused>3\.\d+)\+ not yet supported for torch\. ?compile
         - (?:Dynamo|torch\.compile) is not supported on Python (?P<refused2>3\.\d+)\+
     values: packages.compile_python
     asked: packages.compile_questions
@@ -365,7 +365,7 @@ signs:
   # Saved files. The words of these errors are sought in the paste and in the table alike.
   - &saved_file
     kind: checkpoint
-    patterns: ['is a zip archive \(did you mean to use torch\.jit\.load']
+    patterns: ['zip archive \(did you mean to use torch\.jit\.load']
     given: &newer_format {cause: The file is in a format that is newer than your torch., is_newer: true}
     values: checkpoints.worded
     asked: questions.by_torch

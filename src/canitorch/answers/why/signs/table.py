@@ -19,8 +19,9 @@ from canitorch.render.blocks import Blocks, Prose
 
 Slots = dict[str, str]
 Values = dict[str, Any]
-TABLE = own_table(Path(__file__).with_name("signs.yaml"))
-PARTS = TABLE["parts"] | {"VERSION": IN_TEXT}
+TABLES = [own_table(Path(__file__).with_name(f"{e}.yaml")) for e in ("signs", "other_packages")]
+ROWS = [row for table in TABLES for row in table["signs"]]
+PARTS = {"VERSION": IN_TEXT} | {name: e for table in TABLES for name, e in table["parts"].items()}
 MAX_READINGS = 5  # of one pattern
 HASHED = "symbol"  # the slot that is given as its key in the table of symbols
 PART = re.compile(r"\$([A-Z][A-Z_2]+|[a-z]+\.[a-z_]+)")
@@ -70,7 +71,7 @@ class Sign:
 
     def questions(self) -> Iterable[Slots]:
         """Slots and facts. With no list of them, each slot stands for whatever the paste has."""
-        if "asked" in self.row:
+        if self.row.get("asked"):
             return list(self._call(self.row["asked"]))
         groups = (name for each in self.patterns() for name in re.compile(each).groupindex)
         return [{slot: any_text(slot) for slot in map(_slot_of, groups)}]
@@ -127,7 +128,7 @@ def all_signs(setup: UserSetup) -> list[Sign]:
         "companions": companions,
         "packages": [{"name": "torch"}, *companions],
     }
-    rows = TABLE["signs"] if setup.stacks else ()
+    rows = ROWS if setup.stacks else []
     return [Sign(row, setup, given) for row in rows for given in each_of[row.get("for")]]
 
 

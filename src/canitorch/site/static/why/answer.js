@@ -34,7 +34,7 @@ window.canitorch.why = async function (pasted, chosen) {
       matches: stack ? [] : hits,
       near: stack || census ? [] : near,
       best: story ? { ...best, cause: story.cause, ...fitting(reader, query, best, story, release) } : null,
-      nextStep: index["next steps"].find(([pattern]) => new RegExp(pattern).test(query.excerpt))[1],
+      nextStep: index["next steps"].find(([pattern]) => new RegExp(pattern).test(query.excerpt))?.[1],
     };
   }
 

@@ -24,8 +24,8 @@ window.canitorch.rank = function (reader, query) {
   }
 
   function byFragment() {
-    const fragment = loose(query.message);
-    if (wordsOf(fragment).length < 4 || stems(fragment).length < 2) return [];
+    const fragment = loose(query.namesAnException ? reader.exact(query.question) : query.message);
+    if (wordsOf(fragment).length < 4 || wordsOf(fragment).length > limits.query || stems(fragment).length < 2) return [];
     const hasIt = (piece) => ` ${piece.trim()} `[query.hasFailure ? "startsWith" : "includes"](fragment);
     const hits = cases.flatMap((entry) => {
       const holders = entry.patterns.filter((pattern) => !pattern.weak && pattern.pieces.some(hasIt));
@@ -59,7 +59,7 @@ window.canitorch.rank = function (reader, query) {
   const byMessage = bestFirst(cases.flatMap((entry) => bestFirst(messageHits(entry)).slice(0, 1)));
   const isVague = holds("generic", loose(query.message));
   let hits = query.hasFailure && byMessage[0]?.by === "warning" ? [] : byMessage;
-  if (!hits.length && query.isShort && !isVague) hits = byFragment();
+  if (!hits.length && !isVague) hits = byFragment();
   const isQuestion = query.isShort && !(query.namesAnException && (hits.length || isVague));
   const worded = isQuestion ? rankByWords(reader, query.question) : [];
   if (!hits.length && !query.hasFailure) {
@@ -67,8 +67,7 @@ window.canitorch.rank = function (reader, query) {
     hits = sure.map((each) => ({ case: each.case, by: "words", score: each.score }));
   }
   hits = judged(hits.slice(0, limits.matches));
-  const least = limits["share of an error"] * query.namesAnException;
-  const near = worded.filter((each) => each.share >= least && !hits.some((hit) => hit.case === each.case));
+  const near = worded.filter((each) => each.share >= limits["share to be near"] && !query.hasFailure && !hits.some((hit) => hit.case === each.case));
   const unheeded = hits.length ? [] : byMessage.slice(0, limits.matches);
   return { hits, near: near.map((each) => each.case), warnings: unheeded.map((each) => each.case) };
 };

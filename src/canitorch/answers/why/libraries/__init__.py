@@ -1,0 +1,1 @@
+"""Errors for which another package than torch is at fault, or has to move."""
