@@ -162,7 +162,8 @@ libraries:
     versions: ">=8"
     companions: [torchvision]
     use: |
-      import socket, torch
+      import os, socket, tempfile, torch
+      os.environ["YOLO_CONFIG_DIR"] = tempfile.mkdtemp()
       def offline(*arguments, **options):  # its import calls out, to learn whether it is online
           raise OSError("offline")
       socket.create_connection = socket.getaddrinfo = socket.gethostbyname = offline
@@ -172,10 +173,9 @@ libraries:
 # What the index and the wheels say, with nothing run: `census --table package_wheels`.
 packages:
   # Their names are read, as are those of every library above.
-  read: [albumentations, datasets, faster-whisper, gym, gymnasium, huggingface-hub, librosa, mmdet,
-    monai, numpy, pillow, scikit-image, speechbrain, triton, trl]
+  read: [faster-whisper, huggingface-hub, librosa, numpy, pillow, speechbrain, triton, trl]
   # Of these large catalogues, classes' members and imports from other packages are left out.
-  without_members: [diffusers.pipelines, mmdet.models, transformers.models]
+  without_members: [diffusers.pipelines, transformers.models]
   # These need a GPU or a compiler, so only their metadata is fetched.
   declared: [deepspeed, flash-attn, mmcv, mmcv-full, torch-scatter, torch-sparse, vllm, xformers]
 

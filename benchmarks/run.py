@@ -44,6 +44,7 @@ BENCHMARKS = {
     "check": script("check_speed.py"),
     "libraries": script("check_libraries.py"),
     "library-pairs": script("library_pairs.py"),
+    "library-speed": script("library_speed.py"),
     "census": script("census_speed.py"),
     "values": script("values_census.py"),
     "checkpoints": script("checkpoints.py"),

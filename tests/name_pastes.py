@@ -63,7 +63,7 @@ UNANSWERED = [
     (NO("Encoder", "batch_first"), "try"),
     ("AttributeError: partially initialized module 'torch' has no attribute 'argsort'", "try"),
     ("from mine import _attention_scale\nImportError: cannot import name _attention_scale", "try"),
-    ("KeyError: 'eps'", "try"),
+    (IN_MODULE + "KeyError: 'eps'", "try"),
     ("TypeError: forward() missing 1 required positional argument: 'key'", "try"),
     ("TypeError: step() takes 1 positional argument but 2 were given", "try"),
     (

@@ -167,6 +167,7 @@ def test_a_compiled_package_goes_with_the_torch_that_it_declares(check):
     (fit,) = stack("2.1.2", "xformers").releases
     assert "xformers==0.0.23.post1" in fit.install and "was not run" in fit.remarks[0]
     assert [each.torch for each in stack(">=2", "vllm==0.6.3").releases] == ["2.4.0"]
+    assert not stack("2.16.0", "vllm").releases  # 0.2.5 declares torch>=2.1.1
     assert not stack("2.1.2", "xformers", platform="windows").releases
     (conflict,) = check({"requirements.txt": "torch==2.2.2\nxformers==0.0.23.post1"}).conflicts
     assert "needs torch 2.1.2" in conflict.summary

@@ -127,7 +127,7 @@ class _ModuleReader:
     def _add(self, node: ast.stmt) -> None:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self._names[node.name] = _signature(node.args)
+                self._names[node.name] = _signature(node)
             case ast.ClassDef():
                 self._class(node)
             case ast.ImportFrom():
@@ -174,10 +174,11 @@ class _ModuleReader:
         self._names[node.name] = " ".join(["fields" if has_fields else "class", *written])
         for member in _statements(node.body):
             is_field = has_fields and isinstance(member, ast.AnnAssign)
-            is_method = isinstance(member, ast.FunctionDef) and not _is_property(member)
+            form = FIELD if is_field else ""
+            if isinstance(member, ast.FunctionDef) and not _is_property(member):
+                form = _signature(member)
             for name in _bound(member):
                 if name in ("__init__", "__call__", "__getattr__") or not name.startswith("__"):
-                    form = _signature(member.args) if is_method else FIELD if is_field else ""  # type: ignore[attr-defined]
                     self._names[f"{node.name}.{name}"] = form
 
 
@@ -208,15 +209,16 @@ def _is_property(node: ast.FunctionDef) -> bool:
     return any(last_name(each).endswith(("property", "setter")) for each in node.decorator_list)
 
 
-def _signature(arguments: ast.arguments) -> str:
+def _signature(node: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
+    arguments, decorators = node.args, (getattr(e, "func", e) for e in node.decorator_list)
+    # Such a decorator still takes the parameters after the star by position, and only warns.
+    has_star = arguments.kwonlyargs and not any(
+        "deprecate_positional" in last_name(e) for e in decorators
+    )
     positional = [each.arg for each in (*arguments.posonlyargs, *arguments.args)]
     required = len(positional) - len(arguments.defaults)
     parts = [*positional[:required], *(f"{each}=" for each in positional[required:])]
-    parts += (
-        ["*" + getattr(arguments.vararg, "arg", "")]
-        if arguments.vararg or arguments.kwonlyargs
-        else []
-    )
+    parts += ["*" + getattr(arguments.vararg, "arg", "")] if arguments.vararg or has_star else []
     by_name = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
     parts += [f"{each.arg}=" if default else each.arg for each, default in by_name]
     parts += [f"**{arguments.kwarg.arg}"] if arguments.kwarg else []

@@ -67,9 +67,9 @@ def _of_library(pin: DeclaredPin, table: LibraryCensus) -> Wish:
 
 
 def _of_compiled(pin: DeclaredPin, table: PackageCensus) -> Wish:
-    """A version that declares no torch may go with any."""
+    """A version that names no one torch may go with any."""
     versions = table.versions(pin.package).where(pin.admits)
-    is_open = pin.is_conda or not all(table.torch_of(pin.package, each) for each in versions)
+    is_open = pin.is_conda or any("==" not in table.torch_of(pin.package, e) for e in versions)
     return Wish(
         pin.text, lambda each: is_open or bool(table.built_for(pin.package, each.torch) & versions)
     )

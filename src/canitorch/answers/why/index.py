@@ -107,7 +107,7 @@ def messages_of(case: Case, seen: Sequence[KnownMessage]) -> Messages:
         if is_known and not (each.measured or each.reported):
             continue
         # A check may set off a warning that has nothing to do with its case.
-        if _is_about_another_name(case, each):
+        if _is_about_another_name(case, each.message):
             patterns.append(_pattern(pieces_of(each.message), False, False))
         elif is_known or not each.is_warning:
             patterns.append(_pattern(pieces_of(each.message), is_known, each.is_warning))
@@ -123,10 +123,10 @@ def messages_of(case: Case, seen: Sequence[KnownMessage]) -> Messages:
     }
 
 
-def _is_about_another_name(case: Case, known: KnownMessage) -> bool:
+def _is_about_another_name(case: Case, message: str) -> bool:
     """Whatever lies beneath a missing module gives its error, and the census explains that."""
-    missing = re.search(r"module '(torch[\w.]*)' has no attribute '(\w+)'", known.message)
-    apis = [api for check in case.repros if check.name in known.checks for api in check.apis]
+    missing = re.search(r"module '(torch[\w.]*)' has no attribute '(\w+)'", message)
+    apis = [api for check in case.repros for api in check.apis]
     return bool(missing and apis and all(e.startswith(f"{missing[1]}.{missing[2]}.") for e in apis))
 
 
@@ -143,7 +143,7 @@ def _signature_patterns(case: Case, seen: Sequence[KnownMessage]) -> Iterator[Me
     for signature in dict.fromkeys(s for check in case.subjects for s in check.signatures):
         if signature.startswith("killed by "):
             yield from _crash_patterns(signature)
-        elif not NOT_PASTED.match(signature):
+        elif not (NOT_PASTED.match(signature) or _is_about_another_name(case, signature)):
             kinds = {each.is_warning for each in seen if matches(signature, each.message)}
             # A signature may begin or end inside a word, though not inside a number.
             start, end = ("" if each.isdigit() else "*" for each in (signature[0], signature[-1]))

@@ -138,9 +138,10 @@ def _unchanged(
     summary = SENTENCES["shadowed" if is_shadowed else "older"].format(
         name=name, works=census.describe(name, works), oldest=oldest, package=package
     )
-    return [
-        CensusExplanation(kind, name, works, (), summary, fixes=[Fix(SENTENCES["examine"], DOCTOR)])
-    ]
+    fixes = [Fix(SENTENCES["examine"], DOCTOR)]
+    if package == "torch" and not is_shadowed:
+        fixes.insert(0, Fix(SENTENCES["upgrade"], f"canitorch stack {oldest}"))
+    return [CensusExplanation(kind, name, works, (), summary, fixes=fixes)]
 
 
 def _attributes(message: str, text: str) -> list[str]:

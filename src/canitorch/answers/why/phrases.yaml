@@ -32,6 +32,7 @@ sentences:
   older: '{name} is there on every measured release, {works}. So your {package} is probably older than {oldest}. If it is not, `import {package}` finds something else.'
   shadowed: '{name} is there on every measured release, {works}. So `import {package}` probably finds something else, such as your own {package}.py or a damaged install, unless your {package} is older than {oldest}.'
   examine: 'To see which torch you have:'
+  upgrade: 'Upgrade it. This gives the command for the oldest release that we have measured:'
   not imported: '{name} needs its own `import {name}` on {lazy}.'
   gone: ' It is not there on {gone}.'
   moved: 'On torch {torch} the same name is here. See that it does the same:'
@@ -106,5 +107,5 @@ next steps:
   say: 'To see which releases fit your Python and GPU: canitorch stack --python-version X.Y'
 - if: \bdriver\b|NCCL|CUDA[_ ]HOME
   say: 'This is about what is installed. To examine it: canitorch doctor'
-- if: '[Tt]orch|[Tt]ensor|RuntimeError'
+- if: '[Tt]orch|[Tt]ensor|(?:Attribute|Import|Runtime|Type)Error'
   say: 'To see what your own code does on each release: canitorch try FILE'

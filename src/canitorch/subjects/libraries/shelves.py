@@ -23,6 +23,7 @@ from canitorch.subjects.libraries.model import key_of
 from canitorch.subjects.libraries.resolving import pins_for
 
 RUNS_IN_A_TASK = 80  # each task loads torch anew, and is stored when it ends
+PASSING_AT_ONCE = 2
 PINS_ON_A_SHELF = 350  # a few gigabytes
 
 
@@ -76,11 +77,18 @@ def stages_for(pins: Pins, matrix: Matrix, hidden: Sequence[str] = ()) -> Iterat
         shelf: set[str] = set()
         for pair in sorted(pairs, key=lambda each: (each.name, Version(each.version))):
             if len(shelf.union(pins[pair])) > PINS_ON_A_SHELF and stage:
-                yield _tasks(stage, shelf, matrix, hidden)
+                yield from _in_turns(_tasks(stage, shelf, matrix, hidden))
                 stage, shelf = {}, set()
             stage[pair] = pins[pair]
             shelf.update(pins[pair])
-        yield _tasks(stage, shelf, matrix, hidden)
+        yield from _in_turns(_tasks(stage, shelf, matrix, hidden))
+
+
+def _in_turns(tasks: Sequence[Task]) -> Iterator[list[Task]]:
+    """Only a few environments of another Python are on the disk at a time."""
+    passing = list(dict.fromkeys(each.cell.torch for each in tasks if each.is_passing))
+    turns = {torch: at // PASSING_AT_ONCE for at, torch in enumerate(passing)}
+    yield from grouped((turns.get(each.cell.torch, 0), each) for each in tasks).values()
 
 
 def _tasks(pins: Pins, shelf: set[str], matrix: Matrix, hidden: Sequence[str]) -> list[Task]:

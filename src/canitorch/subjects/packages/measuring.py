@@ -14,7 +14,7 @@ from packaging.version import Version
 
 from canitorch.cells.envs.builder import BuildFailed
 from canitorch.cells.envs.builder.extras import empty_torch_wheel
-from canitorch.cells.envs.builder.installer import uv_install
+from canitorch.cells.envs.builder.installer import uv_pip
 from canitorch.cells.envs.package_index import (
     CHECK_SETTINGS,
     PARALLEL_QUESTIONS,
@@ -147,8 +147,9 @@ def _unpacked(name: str, versions: Mapping[str, Listed]) -> Iterator[Path]:
             options = ["--no-deps", "--no-build", "--no-cache", f"--target={folder / version}"]
             options += [f"--python-version={versions[version].python}.99"]
             options += [f"--python-platform={PLATFORM}", f"{name}=={version}"]
-            try:
-                uv_install(Path(sys.executable), options, cache_folder() / "downloads/uv")
+            try:  # a few old wheels state another version inside than in their names
+                python, cache = Path(sys.executable), cache_folder() / "downloads/uv"
+                uv_pip("install", python, options, cache, UV_SKIP_WHEEL_FILENAME_CHECK="1")
             except BuildFailed as failure:
                 cause = f"{name} {version} could not be fetched: {str(failure)[:300]}"
                 raise CouldNotRun(cause, CHECK_SETTINGS) from None

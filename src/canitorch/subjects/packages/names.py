@@ -11,7 +11,7 @@ from canitorch.source.exports import FIELD, ITSELF, OPEN
 from canitorch.subjects.packages.reading import PackageCensus
 
 MAX_STEPS = 12  # imports and bases in a row
-MOST_NAMESAKES = 2  # more are copies, as in a catalogue of models, and no new home
+MOST_NAMESAKES = 2  # more are no one new home
 State = Literal["present", "missing", "unknown"]
 Kind = Literal["module", "class", "function", "value"]
 
@@ -94,8 +94,18 @@ class LibraryNames:
         else:
             names = [f"{e}.{last}" for e in self.census.modules_naming(last).get(self.package, ())]
         alike = {n: e for n in names if (e := self.look_up(n, version)).kind == old.kind}
-        same = [name for name, each in alike.items() if each.home == old.home]
-        new = [n for n, e in alike.items() if self.look_up(e.home, nearest).home != e.home]
+        same = [
+            name
+            for name in alike
+            if any(self.look_up(name, v).home == self.look_up(dotted, v).home for v in there)
+        ]
+        catalogues = self.census.matrix.packages.without_members  # which hold copies
+        new = [
+            name
+            for name, each in alike.items()
+            if self.look_up(each.home, nearest).home != each.home
+            if not each.home.startswith(catalogues)
+        ]
         is_one_thing = len({alike[each].home for each in new}) <= MOST_NAMESAKES
         # A module that only imports it for its own use may drop it at any time.
         offered = (

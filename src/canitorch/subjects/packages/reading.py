@@ -56,10 +56,19 @@ class PackageCensus:
             return True
 
     def built_for(self, package: str, torch: str) -> ReleaseSet:
-        """The versions whose wheel requires that release."""
-        return self.versions(package).where(
-            lambda each: (wanted := self.torch_of(package, each)) and torch in _specifier(wanted)
-        )
+        """The versions whose wheel requires that release.
+
+        An open range does not reach the releases after the wheel, unless the newest still has it.
+        """
+        versions = self.versions(package)
+
+        def fits(version: str) -> bool:
+            wanted = self.torch_of(package, version)
+            was_out = self.released("torch", torch) <= self.released(package, version)
+            is_meant = wanted.startswith("==") or wanted == self.torch_of(package, versions[-1])
+            return bool(wanted) and torch in _specifier(wanted) and (was_out or is_meant)
+
+        return versions.where(fits)
 
     def torch_of(self, package: str, version: str) -> str:
         """What its wheel requires, if it has one and that names versions."""

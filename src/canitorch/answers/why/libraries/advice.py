@@ -77,11 +77,13 @@ def _of_unread(setup: PastedSetup, lack: Lack) -> Advice | None:
         return None
     if setup.census.packages.package_of(top):
         return None  # no version has it, so it is a fork's or a slip
+    if package in setup.census.matrix.packages.declared:
+        return None  # no search can install it
     module, _, name = lack.name.rpartition(".")
     search = f'canitorch bisect -c "from {module} import {name}" --torch {setup.torch or "latest"}'
     summary = (
         f"Your {package} has no {lack.name}, so the code was most likely written for another "
         "version. We have no table of those."
     )
-    what = "Install the one that the code's requirements name. If they name none, this finds it:"
+    what = "Install the one that the code's requirements name. If they name none, search for it:"
     return Advice("library", summary, [Fix(what, f"{search} --over {package}")])

@@ -12,9 +12,8 @@ NAME = r"[`'\"]?(\w+(?:\.\w+)*)[`'\"]?"
 MODULE = re.compile(rf"[Nn]o module named {NAME}")
 IMPORT = re.compile(rf"cannot import name {NAME}(?: from {NAME})?")
 OF_MODULE = re.compile(rf"module {NAME} has no attribute {NAME}")
-OF_CLASS = re.compile(
-    rf"(?:(\w+)'? object|type object '(\w+)'|Error: (\w+)) has no attribute {NAME}"
-)
+CLASS = r"(?<![\w.])([A-Z]\w+)'? object|type object '(\w+)'|Error: ([A-Z]\w+)"
+OF_CLASS = re.compile(rf"(?:{CLASS}) has no attribute {NAME}")
 TOO_MANY = re.compile(r"([\w.]+)\(\) takes (?:from \d+ to )?\d+ positional arguments? but (\d+)")
 MODEL_TYPE = re.compile(r"model type `([\w-]+)` but Transformers|^: '([a-z]+[\d_][\w-]*)'")
 
@@ -53,8 +52,7 @@ def lacks_in(message: str, text: str) -> Iterator[Lack]:
 
 
 def _is_there(names: LibraryNames, name: str, version: str) -> bool | None:
-    """The error shows that some version lacks it, so one whose source does not have it may."""
-    return names.look_up(name, version).state == "present"
+    return {"present": True, "missing": False}.get(names.look_up(name, version).state)
 
 
 def _taking(keyword: str) -> Test:

@@ -44,7 +44,7 @@ def explain_lack(setup: PastedSetup, frames: Frames, lack: Lack) -> Advice | Non
     package = found.names.package
     own = stated_version(setup, package)
     own = own if own in found.lacking else None
-    lead = f"If it is {package}'s: " if found.is_guess else ""
+    lead = f"If it comes from {package}: " if found.is_guess else ""
     yours = f"your {own}" if own else str(found.lacking)
     summary = f"{lead}{found.name} {lack.verb} in {package} {found.having}, and not in {yours}."
     caller = frames.caller_of(found.name.partition(".")[0])
@@ -62,10 +62,18 @@ def _explained(setup: PastedSetup, frames: Frames, lack: Lack) -> Iterator[Expla
         verdicts = {version: lack.test(names, name, version) for version in names.versions}
         owner = name.rpartition(".")[0]
         # Where a class is missing, its member's error cannot arise.
-        lacking = names.versions.where(
-            lambda v: verdicts[v] is False and (lack.is_full or names.look_up(owner, v).kind)  # noqa: B023
+        ruled_out = (version for version, verdict in verdicts.items() if verdict is False)
+        lacking = names.versions.of(
+            e for e in ruled_out if lack.is_full or names.look_up(owner, e).kind
         )
-        if (having := names.versions.where(verdicts.get)) and lacking:
+        if (
+            lack.is_full and not lacking
+        ):  # its module makes names, but this error shows that some lack it
+            lacking = names.having(name, "unknown")
+        having = names.versions.where(verdicts.get)
+        if lack.imported:  # a module of that name may hold other things at another time
+            having = names.having(name + lack.imported) or having
+        if having and lacking:
             yield Explained(names, name, having, lacking, is_guess)
 
 

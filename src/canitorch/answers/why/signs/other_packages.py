@@ -6,6 +6,7 @@ from canitorch.answers.fixes.installing import UserSetup, install_one_of
 from canitorch.answers.why.signs.questions import echoed, every
 from canitorch.answers.why.signs.table import Reading, Slots, Values, any_text
 from canitorch.subjects.installs.reading import REMOVED_FROM_PYTHON
+from canitorch.subjects.installs.stacks import nearest
 
 SINCE = {name: minor for minor, names in REMOVED_FROM_PYTHON.items() for name in names}
 SUCCESSORS = {
@@ -55,4 +56,4 @@ def of_a_package(_: UserSetup, found: Reading) -> Values | None:
 
 
 def first_release(setup: UserSetup, _: Reading) -> Values:
-    return {"first": install_one_of(setup.stacks[:1], companions=("torchvision",))}
+    return {"first": install_one_of(nearest(setup.stacks, "0")[:1], companions=("torchvision",))}

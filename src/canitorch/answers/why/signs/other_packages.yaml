@@ -157,8 +157,8 @@ signs:
   # https://github.com/pytorch/pytorch/releases/tag/v1.0.0
   - kind: old torch
     patterns:
-      - - "No module named '?torch\\.(?P<name>legacy)"
-        - "cannot import name '?(?P<name2>_worker_manager_loop|_functions\\.thnn|_cudnn_batch_norm_forward)"
+      - - "No module named '?(?P<name>torch\\.legacy)"
+        - "cannot import name '?(?P<name2>_worker_manager_loop)"
     replies:
       - says: "torch 1.0 and later lack {name}, so the code was written for 0.4.1 or older (reported)."
         fixes:
@@ -241,6 +241,19 @@ signs:
     replies:
       - says: Your transformers is older than 4.43, the first that reads this model's settings (reported).
         fixes: [{say: "Upgrade it:", run: 'pip install "transformers==4.43.*"'}]
+
+  # https://mmcv.readthedocs.io/en/latest/compatibility.html
+  - kind: package
+    ignores_case: false
+    patterns:
+      - - "No module named '?mmcv\\.(?P<name>runner|parallel|fileio|engine|device)\\b"
+        - "cannot import name '(?P<name2>Config|ConfigDict|DictAction|Registry|print_log|build_from_cfg)' from 'mmcv"
+        - "module 'mmcv' has no attribute '(?P<name3>Config|jit|load|dump|mkdir_or_exist|ProgressBar)'"
+    replies:
+      - says: mmcv 2 moved {name} to mmengine, so the code was written for mmcv 1 (reported).
+        fixes:
+          - say: "Go back. It is compiled against your torch:"
+            run: 'pip uninstall -y mmcv && pip install --no-build-isolation "mmcv-full<2"'
 
   # https://github.com/openai/gym/releases/tag/0.26.0
   - kind: package

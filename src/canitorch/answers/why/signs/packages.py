@@ -113,13 +113,13 @@ def mismatch(setup: UserSetup, found: Reading) -> Values:
 
 
 def compile_questions(setup: UserSetup) -> Iterator[Slots]:
-    return every(refused=any_python(setup)[1:])
+    return every(refused=[*any_python(setup)[1:], any_text("refused")])
 
 
-def compile_python(setup: UserSetup, found: Reading) -> Values | None:
+def compile_python(setup: UserSetup, found: Reading) -> Values:
     python = found["refused"]
     if not (refusing := [each for each in setup.stacks if each.compiles_on().get(python) is False]):
-        return None
+        return {}
     accepting = [each for each in setup.stacks if each.compiles_on().get(python)]
     older = [p for p in (setup.stack or refusing[-1]).pythons() if Version(p) < Version(python)]
     return {

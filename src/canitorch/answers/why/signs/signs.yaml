@@ -216,6 +216,9 @@ signs:
         fixes:
           - {say: Move on, install: later}
           - {say: "Or use Python {older_python}."}
+      - says: The torch.compile of your torch refuses Python {refused}. It lags a release or two behind the wheels.
+        fixes:
+          - {say: "Use the Python before it, or a later torch. This gives the newest:", run: "canitorch stack --python-version {refused}"}
 
   # GPUs
   - &no_kernels

@@ -24,7 +24,7 @@ ROWS = [row for table in TABLES for row in table["signs"]]
 PARTS = {"VERSION": IN_TEXT} | {name: e for table in TABLES for name, e in table["parts"].items()}
 MAX_READINGS = 5  # of one pattern
 HASHED = "symbol"  # the slot that is given as its key in the table of symbols
-PART = re.compile(r"\$([A-Z][A-Z_2]+|[a-z]+\.[a-z_]+)")
+PART = re.compile(r"\$([A-Z][A-Z_2]+|[a-z_]+\.[a-z_]+)")
 PLACEHOLDER, OPTIONAL = re.compile(r"\{(\w+)\}"), re.compile(r"\[([^][]*)\]")
 
 

@@ -63,7 +63,8 @@ window.canitorch.missingNames = function (rules, text, facts, prepared) {
     const oldest = own(census.versions, packageOf(name))?.[there[0]] ?? ownerOf(there[0]);
     const values = { name, works: names.ranges(census, name, there), oldest, package: packageOf(name) };
     const summary = format(sentences[isShadowed ? "shadowed" : "older"], values);
-    return { kind, name, works: [], summary, fixes: [{ what: sentences.examine, command: doctor }] };
+    const upgrade = values.package === "torch" && !isShadowed ? [{ what: sentences.upgrade, command: `canitorch stack ${oldest}` }] : [];
+    return { kind, name, works: [], summary, fixes: [...upgrade, { what: sentences.examine, command: doctor }] };
   }
 
   function attributesIn(message) {
