@@ -61,6 +61,8 @@ OTHERS = [
     ("AttributeError: module 'numpy' has no attribute 'float'", "numpy<1.24"),
     ("RuntimeError: element 0 of variables tuple is volatile", "torch==1.0.1"),
     ('OSError: [WinError 126] Error loading "C:\\e\\torch\\lib\\fbgemm.dll"', "stack 2.4.1"),
+    ("The conflict is caused by: a 1.8 depends on torch<1.10.0 and >=1.4", 'stack "<1.10.0"'),
+    ("ImportError: logging requires TensorBoard version 1.15 or above", '"TensorBoard>=1.15"'),
     ("timm 1.0 requires torch>=1.7, but you have torch 1.4.0 which is incompatible", "h==1.7.1"),
 ]
 UNANSWERED = [

@@ -14,8 +14,8 @@ CASE = {
     "apis": ["torch.utils.ffi"],
     "signatures": ["torch.utils.ffi is deprecated", "No module named 'torch.utils.ffi'"],
     "no_workaround": (
-        "The extension must be ported to torch.utils.cpp_extension, or replaced, as by "
-        "torchvision.ops for NMS and RoI pooling."
+        "Run it on torch 0.4.1 (conda create -n old -c pytorch python=3.6 pytorch=0.4.1). Or port "
+        "the extension to torch.utils.cpp_extension, or use torchvision.ops for NMS and RoIs."
     ),
     "reported": [{"torch": ["0.4.0", "0.4.1"], "device": "cpu", "status": "ok"}],
 }

@@ -18,7 +18,7 @@ CASE = {
     "keywords": ["unsqueeze actions before gather"],
     "signatures": [
         "Index tensor must have same dimensions as input tensor",
-        "Index tensor must have the same number of dimensions as",
+        "Index tensor must have the same number of dimensions as input tensor",
     ],
 }
 

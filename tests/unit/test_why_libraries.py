@@ -108,6 +108,12 @@ def test_the_first_command(error, command):
     assert command in (answer["library"] or answer["stack"])["fixes"][0]["command"]
 
 
+def test_a_package_with_no_known_name_on_the_index_gets_no_command():
+    error = "cannot import name 'A' from 'thing' (/e/site-packages/thing/__init__.py)"
+    answer = WHY.answer(f"ImportError: {error}").library
+    assert "Your thing has no thing.A" in answer.summary and answer.fixes[0].command is None
+
+
 def test_a_pin_fits_the_user_s_torch_and_keeps_it():
     answer = told("cannot import name 'Cache' from 'transformers'\ntransformers 4.30.2", "1.13.1")
     assert "ran beside torch 1.13.1" in answer and "transformers==4.36.2 torch==1.13.1" in answer

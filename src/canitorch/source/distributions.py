@@ -26,3 +26,13 @@ DISTRIBUTIONS = {name: name.replace("_", "-") for name in _NAMED_AS_IMPORTED.spl
     "sklearn": "scikit-learn",
     "yaml": "pyyaml",
 }
+# Well known, and mostly installed from their repositories, and not from the index.
+BUILT_FROM_SOURCE = (
+    "MinkowskiEngine",
+    "apex",
+    "detectron2",
+    "kaolin",
+    "pytorch3d",
+    "spconv",
+    "torchsparse",
+)

@@ -2,7 +2,6 @@
 
 import re
 
-from canitorch.answers.fixes.allow_list import refused_in
 from canitorch.answers.fixes.fix import Fix
 from canitorch.answers.why.case_match import CaseMatch
 from canitorch.answers.why.explanation import CensusExplanation
@@ -13,7 +12,7 @@ from canitorch.answers.why.libraries.own_names import explain_lack
 from canitorch.answers.why.paste import error_messages
 from canitorch.answers.why.pasted_setup import PastedSetup
 from canitorch.answers.why.signs.table import Advice
-from canitorch.source.distributions import DISTRIBUTIONS
+from canitorch.source.distributions import BUILT_FROM_SOURCE, DISTRIBUTIONS
 from canitorch.subjects.cases.verdicts import Status
 
 # Their names are as often those of a user's own folder.
@@ -26,7 +25,7 @@ def library_advice(
     frames = Frames(pasted)
     if match or census:
         caller = frames.caller_of((census.name if census else "torch").partition(".")[0])
-        change = _of_census(census) if census else _of_case(match, pasted)
+        change = _of_census(census, setup.text) if census else _of_case(match, pasted)
         is_meant = change and change.works and change.fails and setup.torch not in change.works
         return explain_call(setup, caller, change) if caller and change and is_meant else None
     if "partially initialized" in setup.text:
@@ -38,18 +37,20 @@ def library_advice(
     return next(filter(None, explained), None) or next(filter(None, unread), None)
 
 
-def _of_census(found: CensusExplanation) -> TorchChange | None:
+def _of_census(found: CensusExplanation, text: str) -> TorchChange | None:
     if found.kind == "dtype" or set(found.works) & set(found.fails):
         return None  # the user's own tensors may be at fault, or a missing import
-    package, mark = found.name.partition(".")[0], found.keyword or found.name.rpartition(".")[2]
+    last = found.name.rpartition(".")[2]
+    initials = "".join(filter(str.isupper, last))
+    if "If it is torch's" in found.summary and not re.search(rf"\b({last}|{initials})\(", text):
+        return None  # the library's line shows no such class, so it may be its own
+    package, mark = found.name.partition(".")[0], found.keyword or last
     return TorchChange(found.summary, found.works, found.fails, mark, package)
 
 
 def _of_case(match: CaseMatch | None, pasted: str) -> TorchChange | None:
     """A caller's mistake may be the user's, and a refused file needs its own care."""
-    if not match or match.change == "misuse" or refused_in(pasted) or not match.pins:
-        return None
-    if "weights_only" in pasted:
+    if not match or match.change == "misuse" or not match.pins or "weights_only" in pasted:
         return None
     works = match.releases[match.pins[0].device].get(Status.OK) or match.table.known.of(())
     fails = {torch for each in match.wordings for on in each.measured.values() for torch in on}
@@ -62,28 +63,33 @@ def _of_case(match: CaseMatch | None, pasted: str) -> TorchChange | None:
 def _may_be_the_user_s(lack: Lack, text: str) -> bool:
     """A package that is not installed at all is no matter of versions, either."""
     top, dot, _ = lack.name.partition(".")
-    is_installed = re.search(rf"-packages[\\/]+{top}\b", text)
     is_elsewhere = re.search(rf"from '{top}[\w.]*' \((?![^)]*-packages)", text)
-    return (
-        lack.is_full and not is_installed and bool(not dot or top in COMMON_WORDS or is_elsewhere)
-    )
+    is_own = (top in COMMON_WORDS or is_elsewhere) and not _is_installed(top, text)
+    return lack.is_full and bool(is_own or not dot)
 
 
 def _of_unread(setup: PastedSetup, lack: Lack) -> Advice | None:
     """Without a table, the versions that have the name can still be found by running."""
     top = lack.name.partition(".")[0]
-    package = DISTRIBUTIONS.get(top)
-    if not (lack.is_full and package) or top in ("numpy", *setup.census.matrix.companions):
+    census, package = setup.census, DISTRIBUTIONS.get(top)
+    is_installed = package or top in BUILT_FROM_SOURCE or _is_installed(top, setup.text)
+    # What no version in a table has is a fork's, or a slip.
+    has_table = top in ("torch", *census.matrix.companions) or census.packages.package_of(top)
+    if not (lack.is_full and is_installed) or has_table:
         return None
-    if setup.census.packages.package_of(top):
-        return None  # no version has it, so it is a fork's or a slip
-    if package in setup.census.matrix.packages.declared:
-        return None  # no search can install it
+    summary = (
+        f"Your {package or top} has no {lack.name}, so the code was most likely written for "
+        "another version. We have no table of those."
+    )
+    what = "Install the one that the code's requirements or README name."
+    if not package or package in census.matrix.packages.declared:  # no search can install it
+        return Advice("library", summary, [Fix(what)])
     module, _, name = lack.name.rpartition(".")
     search = f'canitorch bisect -c "from {module} import {name}" --torch {setup.torch or "latest"}'
-    summary = (
-        f"Your {package} has no {lack.name}, so the code was most likely written for another "
-        "version. We have no table of those."
+    return Advice(
+        "library", summary, [Fix(f"{what} Or search for it:", f"{search} --over {package}")]
     )
-    what = "Install the one that the code's requirements name. If they name none, search for it:"
-    return Advice("library", summary, [Fix(what, f"{search} --over {package}")])
+
+
+def _is_installed(module: str, text: str) -> bool:
+    return bool(re.search(rf"-packages[\\/]+{module}\b", text))

@@ -37,6 +37,8 @@ def lacks_in(message: str, text: str) -> Iterator[Lack]:
         lines = re.findall(rf"from ([\w.]+) import [\w ,(]{{0,300}}?\b{found[1]}\b", text)
         for module in filter(None, [found[2], *lines[-1:]]):
             yield Lack(f"{module}.{found[1]}", True, _is_there)
+    elif found := search("pickled", message):
+        yield Lack(f"{found[2]}.{found[1]}", True, _is_there)
     elif found := OF_MODULE.search(message):
         yield Lack(f"{found[1]}.{found[2]}", True, _is_there)
     elif found := OF_CLASS.search(f"Error{message}"):

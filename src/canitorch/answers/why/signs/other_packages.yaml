@@ -13,7 +13,7 @@ signs:
   # Both versions are in the message
   - kind: pins
     patterns:
-      - - '(?<![\w.-])(?P<name>$PACKAGE) $NUMBER requires torch==(?P<build>(?P<wanted>$VERSION)(?:\+(?P<flavour>$FLAVOUR))?)[^,]{0,80}, but you have torch (?P<own>$VERSION)(?:\+(?P<yours>$FLAVOUR))?$NO_LATER_ERROR'
+      - - '(?<![\w.-])(?P<name>$PACKAGE) $NUMBER (?:requires|has requirement) torch==(?P<build>(?P<wanted>$VERSION)(?:\+(?P<flavour>$FLAVOUR))?)[^,]{0,80}, but you(?:''ll)? have torch (?P<own>$VERSION)(?:\+(?P<yours>$FLAVOUR))?$NO_LATER_ERROR'
     values: packages.built_for
     asked: packages.build_questions
     replies:
@@ -72,6 +72,20 @@ signs:
       - says: The code asks for {name}{wanted}, and has not found that.
         fixes:
           - {say: "Install it for the Python that runs the code, and restart any notebook:", run: 'pip install "{name}{wanted}"'}
+
+  - kind: pins
+    patterns: ['(?:Error|Exception): [^:]{0,200}?requires (?P<name>$OTHER_PACKAGE) (?:version )?v?(?P<least>$NUMBER) or (?:above|later|newer|higher)$NO_LATER_ERROR']
+    replies:
+      - says: The code asks for {name} {least} or later, and has not found that.
+        fixes: [{say: "If that is a package of the index, upgrade it:", run: 'pip install "{name}>={least}"'}]
+
+  - kind: pins
+    patterns:
+      - [conflict is caused by, ResolutionImpossible]
+      - '(?<![\w.-])(?P<name>$OTHER_PACKAGE) $NUMBER depends on torch(?P<wanted><=?$NUMBER|==$NUMBER)'
+    replies:
+      - says: "{name} needs torch{wanted}, which your other pins or your Python rule out."
+        fixes: [{say: "Install such a torch first. This gives its Pythons and its command:", run: 'canitorch stack "{wanted}"'}]
 
   - kind: extension
     patterns:
@@ -140,6 +154,13 @@ signs:
       - says: The file was saved under Python 2, whose strings Python 3 reads as ASCII.
         fixes: [{say: "Add this to your call of torch.load:", run: 'encoding="latin1"'}]
 
+  - kind: checkpoint
+    ignores_case: false
+    patterns: ["Can only build Tensor.{0,200}but got <class 'numpy\\.dtypes\\.(?P<name>(?:U?Int|Float)\\d{1,2}DType|BoolDType)'"]
+    replies:
+      - says: The file holds a NumPy dtype, which weights_only=True refuses unless you allow it.
+        fixes: [{say: "Allow it before you load. It runs no code:", run: "torch.serialization.add_safe_globals([numpy.dtypes.{name}])"}]
+
   # Before torch 1.0
   - kind: old torch
     patterns:
@@ -154,7 +175,7 @@ signs:
           - {say: Upgrade. The oldest release that we have measured, install: first}
           - {say: "To see which release the code was written for:", run: canitorch check FOLDER}
 
-  # https://github.com/pytorch/pytorch/releases/tag/v1.0.0
+  # https://github.com/akmtn/pytorch-siggraph2017-inpainting/issues/2
   - kind: old torch
     patterns:
       - - "No module named '?(?P<name>torch\\.legacy)"
@@ -184,7 +205,7 @@ signs:
           - &numpy_1 {say: "Go back to NumPy 1 (it needs Python 3.12 or older):", pip: numpy<2}
           - {say: "Or, in your own code, write what the message names. If the line is a package's, upgrade that package."}
 
-  # https://numpy.org/doc/stable/user/troubleshooting-importerror.html
+  # https://github.com/sgrvinod/a-PyTorch-Tutorial-to-Object-Detection/issues/103
   - kind: numpy
     patterns:
       - - numpy\.dtype size changed, may indicate binary incompatibility\. Expected 96 from C header, got 88
@@ -235,14 +256,44 @@ signs:
       - says: The code needs the pkg_resources of an older setuptools.
         fixes: [{say: "Install one:", pip: setuptools<70}]
 
-  # https://github.com/huggingface/transformers/releases/tag/v4.43.0
+  # https://github.com/EleutherAI/lm-evaluation-harness/issues/2133
   - kind: package
     patterns: ['`rope_scaling` must be a dictionary with (?:with )?two fields.{0,300}llama3']
     replies:
       - says: Your transformers is older than 4.43, the first that reads this model's settings (reported).
         fixes: [{say: "Upgrade it:", run: 'pip install "transformers==4.43.*"'}]
 
-  # https://mmcv.readthedocs.io/en/latest/compatibility.html
+  # https://github.com/prateekjoshi565/Fine-Tuning-BERT/issues/10
+  - kind: package
+    patterns: ['(?:linear|dropout|layer_norm)\(\): argument ''input'' \(position 1\) must be Tensor, not str']
+    replies:
+      - says: Most likely the code unpacks a model's output as a tuple. From transformers 4 on, that gives its keys (reported).
+        fixes: [{say: "Add this to the model's call:", run: return_dict=False}]
+
+  # https://github.com/huggingface/transformers/issues/26340
+  - kind: package
+    patterns: ["\\wTokenizer' object has no attribute '(?:sp_model|sp_tokenizer|tokenizer)'"]
+    replies:
+      - says: This model's own tokenizer was written for transformers 4.33 or older, which set it up in another order (reported).
+        fixes:
+          - {say: "Go back:", pip: transformers==4.33.3}
+          - {say: "Or, in that tokenizer's __init__, move the call of super().__init__ to the end."}
+
+  # https://github.com/zai-org/ChatGLM3/issues/1324
+  - kind: package
+    patterns: ["_pad\\(\\) got an unexpected keyword argument 'padding_side'"]
+    replies:
+      - says: This model's own tokenizer was written for transformers 4.44 or older (reported).
+        fixes: [{say: "Go back:", pip: transformers==4.44.2}]
+
+  # https://github.com/JaidedAI/EasyOCR/issues/476
+  - kind: package
+    patterns: ['__array__\(\) takes 1 positional argument but 2 were given']
+    replies:
+      - says: For an image, this is a fault of Pillow 8.3.0 alone (reported).
+        fixes: [{say: "Take another:", pip: pillow!=8.3.0}]
+
+  # https://github.com/zhyever/Monocular-Depth-Estimation-Toolbox/issues/90
   - kind: package
     ignores_case: false
     patterns:
