@@ -49,7 +49,7 @@ OTHERS = [
     ("Disabling PyTorch because PyTorch >= 2.1 is required\nNameError: a", "torch==2.1.2"),
     ("ImportError: MyLayer requires PyTorch 1.13 or later.", "torch==1.13.1"),
     ('File "/e/python3.12/a.py"\nRuntimeError: this needs torch>=1.9.0', "torch==2.2.2"),
-    ("ImportError: this requires torch-scatter>=2.1", 'install "torch-scatter>=2.1"'),
+    ("ImportError: this requires torch-scatter>=2.1", '"torch-scatter>=2.1"'),
     ("RuntimeError: Python 3.16+ not yet supported for torch.compile", "--python-version 3.16"),
     ("a 1.0 requires torch==2.1.2, but you have torch 2.2.0+cu118 which is", "torch==2.2.0"),
     ("a 1.0 requires numpy<2, but you have numpy 2.0.1 which is incompatible", '"numpy<2"'),

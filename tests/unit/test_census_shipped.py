@@ -46,7 +46,7 @@ def test_every_release_on_the_default_index_is_there(census, matrix):
 
 def test_it_is_small_and_holds_no_local_path():
     content = b"".join(path.read_bytes() for path in (RESULTS / "census").glob("*.jsonl"))
-    assert 0 < len(zlib.compress(content, 1)) < 5_000_000
+    assert 0 < len(zlib.compress(content)) < 6_300_000  # which keeps the wheel under 10 MB
     places = b"/root/", b"/home/", b"/tmp/", b"site-packages/", b"/project/", b"/whl/"
     assert not [each for each in places if each in content]
 

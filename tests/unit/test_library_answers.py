@@ -98,7 +98,7 @@ def test_a_library_is_not_asked_of_pytorch_s_index():
         ("2.1.0 --with timm", "No library was run beside torch 2.1.0. They were beside 2.1.2."),
         ("--with diffusers==0.31.9", "was not run. The nearest that were: 0.31.0, 0.32.0."),
         ("2.0.1 --with diffusers==0.35.2", "'float8_e4m3fn' The newest that ran there is 0.31.0."),
-        ("1.8.1 --with transformers==4.49.0", "not run beside 1.8.1: it needs a newer Python"),
+        ("1.3.1 --with transformers==4.49.0", "not run beside 1.3.1: it needs a newer Python"),
     ],
 )
 def test_what_was_not_run_or_failed_is_named_as_that(arguments, told):
@@ -116,7 +116,8 @@ def test_an_unknown_library_points_to_a_search():
         ("transformers<4.41", {}, "transformers==4.40.2"),
         ("transformers==4.50.3", {}, None),
         ("transformers", {"as_of": "release"}, None),
-        ("transformers", {"python": "3.9"}, None),
+        ("transformers", {"python": "3.9"}, "transformers==4.49.0"),
+        ("transformers", {"python": "3.8"}, "transformers==4.46.3"),
     ],
 )
 def test_try_takes_the_newest_that_ran_unless_the_user_chose(asked, options, taken):
@@ -160,6 +161,17 @@ def test_check_finds_a_pinned_library_that_failed_beside_the_pinned_torch(check,
     assert ["4.50.3 fails beside torch 1.11.0\u20132.0.1" in each for each in found] == (
         [True] if conflicts else []
     )
+
+
+def test_a_pair_runs_on_another_python_where_the_cell_s_does_not_admit_it():
+    assert TABLE.python_for("transformers", "4.30.2", "1.10.2") == "3.7"
+    assert TABLE.python_for("transformers", "4.40.2", "1.10.2") == "3.9"
+    assert TABLE.python_for("transformers", "3.5.1", "1.13.1") == "3.7"
+
+
+def test_a_library_that_imports_triton_meets_that_of_its_torch():
+    assert "triton.ops" in TABLE.runs("bitsandbytes", "2.6.0")["0.42.0"].message
+    assert TABLE.runs("bitsandbytes", "2.5.1")["0.42.0"].status == "works"
 
 
 def test_a_version_that_needs_a_newer_python_is_passed_over():

@@ -63,6 +63,10 @@ def test_unrelated_errors_and_words_match_nothing(why):
 def test_every_recorded_error_of_one_case_gives_that_case_first(why, table):
     owners = recorded(table, Status.ERROR)
     wanted = {message: min(cases) for message, cases in owners.items() if len(cases) == 1}
+    # The census explains these. Their cases are about names beneath them, which the text lacks.
+    wanted |= {
+        f"AttributeError: module 'torch' has no attribute '{e}'": None for e in ("amp", "compiler")
+    }
     assert len(wanted) >= 50
     assert {message: first(why, message) for message in wanted} == wanted
 

@@ -245,4 +245,4 @@ def companions_in_words(stack: Stack) -> str:
 
 def in_words(arguments: Sequence[str]) -> str:
     """In double quotes, a limit such as numpy<2 survives every shell, Windows' too."""
-    return " ".join(f'"{each}"' if {"<", ">"} & set(each) else each for each in arguments)
+    return " ".join(f'"{e}"' if {"<", ">"} & set(e) and e[0] != '"' else e for e in arguments)

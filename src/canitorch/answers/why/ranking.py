@@ -69,7 +69,8 @@ def rank(index: Parts, query: Query) -> Ranking:
         hits = [Hit(each.case, "words", each.score) for each in sure]
     hits = _judged(index("messages"), hits[: LIMITS["matches"]], query)
     found = {hit.case for hit in hits}
-    near = (each for each in worded if each.share >= LIMITS["share to be near"])
+    least = LIMITS["share to be near"] if len(query.exact.split()) > LIMITS["few words"] else 0
+    near = (each for each in worded if each.share >= least)
     return Ranking(hits, [e.case for e in near if e.case not in found and not query.has_failure])
 
 

@@ -169,6 +169,7 @@ limits:
   share: 55 # the percentage of a question that a case must hold to be a match
   share with a keyword: 40
   share to be near: 60
+  few words: 5 # a case that holds any of so few is near
   breadth: 10
   matches: 5
   errors: 20 # that the census is asked about

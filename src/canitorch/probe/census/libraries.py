@@ -55,7 +55,7 @@ def _is_torch_s(pin: str) -> bool:
 
 def _died(death: Json) -> Json:
     status = "fails" if death["status"] == "crash" else "not-run"
-    return {"status": status, "message": death.get("message", "timed out")}
+    return {"status": status, "message": normalise(death.get("message", "timed out"))}
 
 
 def _attempt(use: str, folders: List[str], shelf: str, hidden: List[str], report: Report) -> None:

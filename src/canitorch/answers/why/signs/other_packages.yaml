@@ -1,6 +1,7 @@
 # More signs, tried after those of signs.yaml, whose head explains the keys: messages that state both
 # versions, and errors of the packages, Pythons and systems around torch. What no table or case of
-# ours has measured is called reported, with its source in a comment.
+# ours has measured is called reported, with its source in a comment. A `pip` that starts with an option
+# never becomes conda's command.
 
 parts:
   PACKAGE: '[A-Za-z][\w.-]{0,60}'
@@ -29,8 +30,8 @@ signs:
     replies:
       - says: "{asker} needs {name}{wanted}, and you have {own}."
         fixes:
-          - &as_asked {say: "Install what it asks for:", run: 'pip install "{name}{wanted}"'}
-          - {say: "Or keep {name}, if another {asker} goes with it:", run: 'pip install {asker} "{name}=={own}"'}
+          - &as_asked {say: "Install what it asks for:", pip: '-U "{name}{wanted}"'}
+          - {say: "Or keep {name}, if another {asker} goes with it:", pip: '-U {asker} "{name}=={own}"'}
 
   - kind: pins
     patterns:
@@ -71,13 +72,13 @@ signs:
     replies:
       - says: The code asks for {name}{wanted}, and has not found that.
         fixes:
-          - {say: "Install it for the Python that runs the code, and restart any notebook:", run: 'pip install "{name}{wanted}"'}
+          - {say: "Install it for the Python that runs the code, and restart any notebook:", pip: '-U "{name}{wanted}"'}
 
   - kind: pins
     patterns: ['(?:Error|Exception): [^:]{0,200}?requires (?P<name>$OTHER_PACKAGE) (?:version )?v?(?P<least>$NUMBER) or (?:above|later|newer|higher)$NO_LATER_ERROR']
     replies:
       - says: The code asks for {name} {least} or later, and has not found that.
-        fixes: [{say: "If that is a package of the index, upgrade it:", run: 'pip install "{name}>={least}"'}]
+        fixes: [{say: "If that is a package of the index, upgrade it:", pip: '-U "{name}>={least}"'}]
 
   - kind: pins
     patterns:
@@ -94,7 +95,7 @@ signs:
       - says: torch is a CUDA {major}.{minor} build, and torch_{name} a CUDA {other} build.
         fixes:
           - say: "Take its wheel for that CUDA from PyG's index, with your torch's release for X.Y.Z (reported):"
-            run: pip install --force-reinstall --no-deps --no-index torch_{name} -f PYG_INDEX/torch-X.Y.Z+cu{major}{minor}.html
+            pip: --force-reinstall --no-deps --no-index torch_{name} -f PYG_INDEX/torch-X.Y.Z+cu{major}{minor}.html
 
   - kind: extension
     patterns:
@@ -218,7 +219,7 @@ signs:
     patterns: [numpy\.ndarray size changed, may indicate binary incompatibility]
     replies:
       - says: A compiled package was built with NumPy 1.20 or later, and yours is older (reported).
-        fixes: [{say: "Upgrade it:", run: 'pip install "numpy>=1.20,<2"'}]
+        fixes: [{say: "Upgrade it:", pip: 'numpy>=1.20,<2'}]
 
   # https://github.com/cocodataset/cocoapi/issues/356
   - kind: numpy
@@ -241,7 +242,7 @@ signs:
     patterns: ['Descriptors cannot (?:not )?be created directly']
     replies:
       - says: protobuf 4 and later refuse the generated code of an older package, such as tensorboardX.
-        fixes: [{say: "Go back, as its message says:", pip: protobuf<3.21}]
+        fixes: [{say: "Go back, as its message says:", pip: -U protobuf<3.21}]
 
   # https://github.com/pytorch/pytorch/issues/69894
   - kind: package
@@ -261,7 +262,7 @@ signs:
     patterns: ['`rope_scaling` must be a dictionary with (?:with )?two fields.{0,300}llama3']
     replies:
       - says: Your transformers is older than 4.43, the first that reads this model's settings (reported).
-        fixes: [{say: "Upgrade it:", run: 'pip install "transformers==4.43.*"'}]
+        fixes: [{say: "Upgrade it:", pip: '-U "transformers==4.43.*"'}]
 
   # https://github.com/prateekjoshi565/Fine-Tuning-BERT/issues/10
   - kind: package
@@ -276,7 +277,7 @@ signs:
     replies:
       - says: This model's own tokenizer was written for transformers 4.33 or older, which set it up in another order (reported).
         fixes:
-          - {say: "Go back:", pip: transformers==4.33.3}
+          - {say: "Go back:", pip: -U transformers==4.33.3}
           - {say: "Or, in that tokenizer's __init__, move the call of super().__init__ to the end."}
 
   # https://github.com/zai-org/ChatGLM3/issues/1324
@@ -284,14 +285,14 @@ signs:
     patterns: ["_pad\\(\\) got an unexpected keyword argument 'padding_side'"]
     replies:
       - says: This model's own tokenizer was written for transformers 4.44 or older (reported).
-        fixes: [{say: "Go back:", pip: transformers==4.44.2}]
+        fixes: [{say: "Go back:", pip: -U transformers==4.44.2}]
 
   # https://github.com/JaidedAI/EasyOCR/issues/476
   - kind: package
     patterns: ['__array__\(\) takes 1 positional argument but 2 were given']
     replies:
       - says: For an image, this is a fault of Pillow 8.3.0 alone (reported).
-        fixes: [{say: "Take another:", pip: pillow!=8.3.0}]
+        fixes: [{say: "Take another:", pip: -U pillow!=8.3.0}]
 
   # https://github.com/zhyever/Monocular-Depth-Estimation-Toolbox/issues/90
   - kind: package
@@ -312,7 +313,7 @@ signs:
     replies:
       - says: From gym 0.26 on, and in gymnasium, step returns five values (reported).
         fixes:
-          - {say: "With gym, go back:", pip: gym<0.26}
+          - {say: "With gym, go back:", pip: -U gym<0.26}
           - {say: "Or take all five:", run: "observation, reward, terminated, truncated, info = env.step(action)"}
 
   # The system beneath torch

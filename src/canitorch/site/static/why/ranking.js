@@ -67,7 +67,8 @@ window.canitorch.rank = function (reader, query) {
     hits = sure.map((each) => ({ case: each.case, by: "words", score: each.score }));
   }
   hits = judged(hits.slice(0, limits.matches));
-  const near = worded.filter((each) => each.share >= limits["share to be near"] && !query.hasFailure && !hits.some((hit) => hit.case === each.case));
+  const least = wordsOf(query.exact).length > limits["few words"] ? limits["share to be near"] : 0;
+  const near = worded.filter((each) => each.share >= least && !query.hasFailure && !hits.some((hit) => hit.case === each.case));
   const unheeded = hits.length ? [] : byMessage.slice(0, limits.matches);
   return { hits, near: near.map((each) => each.case), warnings: unheeded.map((each) => each.case) };
 };
