@@ -45,6 +45,7 @@ BENCHMARKS = {
     "libraries": script("check_libraries.py"),
     "library-pairs": script("library_pairs.py"),
     "library-speed": script("library_speed.py"),
+    "package-names": script("package_names.py"),
     "census": script("census_speed.py"),
     "values": script("values_census.py"),
     "checkpoints": script("checkpoints.py"),

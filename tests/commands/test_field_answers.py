@@ -74,7 +74,7 @@ def test_a_pin_against_a_warning_admits_no_release_that_warns():
 
 def test_each_side_of_a_deliberate_change_says_what_it_gives():
     story = said("show", "integer-true-division")
-    assert "cpu: ok 1.0.0\u20131.4.0 gives 1 " in story
+    assert "ok cpu 1.0.0\u20131.4.0 gives 1 " in story
     assert "changed cpu 1.7.0\u20132.16.0 gives 1.25" in story and "wrong" not in story
     repro = canitorch("show", "integer-true-division", "--json").json["cases"][0]["checks"][0]
     assert (repro["change"], repro["results"][54]["status"]) == ("deliberate", "wrong")

@@ -82,7 +82,13 @@ def test_a_lazy_package_has_the_names_that_it_lists(read):
 
 @pytest.mark.parametrize(
     "code",
-    ["def __getattr__(name): ...", "globals()[name] = 1", "from math import *", "print 'Python 2'"],
+    [
+        "def __getattr__(name): ...",
+        "globals()[name] = 1",
+        "from math import *",
+        "register(__name__, names)",
+        "print 'Python 2'",
+    ],
 )
 def test_a_module_that_may_have_more_is_open(read, code):
     assert read(a=code)["lib.a"][ITSELF] == OPEN

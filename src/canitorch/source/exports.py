@@ -144,6 +144,8 @@ class _ModuleReader:
                 self._module.public = public + more if public and more else None
             case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__")))):
                 self._module.public = None
+            case ast.Expr(ast.Call(args=[ast.Name("__name__"), _, *_])):  # it may add names to it
+                self._names[ITSELF] = OPEN
             case _:
                 for name in _bound(node):
                     self._names.setdefault(name, "")
