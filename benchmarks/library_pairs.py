@@ -5,6 +5,7 @@ Each stock torch is a large download, so a few releases are drawn first, and the
 
 import json
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -32,7 +33,7 @@ class Plain:
     """New environments for one release, which share only uv's cache and compiled bytecode."""
 
     def __init__(self, torch, folder):
-        self.torch, self.folder, self.python = torch, folder, python_of(torch)
+        self.torch, self.folder = torch, folder
         self.variables = uv_environment() | {
             "VIRTUAL_ENV": str(folder / "env"),
             "UV_CACHE_DIR": str(folder / "downloads"),
@@ -42,9 +43,14 @@ class Plain:
         self.variables.pop("PYTHONDONTWRITEBYTECODE", None)
         (folder / "given.txt").write_text("torch\ntorchvision\nnumpy")
 
-    def ending(self, name, *installs):
+    def ending(self, name, version, *installs):
+        # Only the interpreter is taken, so any release that has this Python will do.
+        python = TABLE.python_for(name, version, self.torch)
+        python = python_of(
+            next((t for t in TABLE.releases if TABLE.python_of(t) == python), self.torch), python
+        )
         shutil.rmtree(self.folder / "env", ignore_errors=True)
-        commands = [[self.python, "-m", "venv", "--without-pip", "env"]]
+        commands = [[python, "-m", "venv", "--without-pip", "env"]]
         commands += [[find_uv_bin(), "pip", "install", "-q", *each] for each in installs]
         for command in [*commands, ["env/bin/python", "-c", MATRIX.libraries[name].use]]:
             done = subprocess.run(
@@ -57,14 +63,19 @@ class Plain:
 
     def of_its_date(self, name, version):
         library, stack = MATRIX.libraries[name], Stack(shipped_tables(), self.torch)
-        released, python = TABLE.released(name, version), TABLE.python_of(self.torch)
+        released, python = (
+            TABLE.released(name, version),
+            TABLE.python_for(name, version, self.torch),
+        )
         first = [f"torch=={self.torch}", "numpy", *numpy_limits(released, python), *stack.limits]
         first += ["numpy<2"] if TABLE.resolved(name, version, python).needs_numpy_1 else []
         for each in library.companions:
             first += [f"{each}=={stack.companion(each, python)[-1]}", *stack.beside_companion(each)]
         day = date.fromisoformat(as_of(released, python)) + timedelta(days=7)
         then = [f"{name}=={version}", "setuptools<80", "packaging", *library.beside]
-        return self.ending(name, first, [*then, f"--exclude-newer={day}", "--excludes=given.txt"])
+        return self.ending(
+            name, version, first, [*then, f"--exclude-newer={day}", "--excludes=given.txt"]
+        )
 
     def as_advised(self, name, wanted):
         asked = [
@@ -77,7 +88,10 @@ class Plain:
             "--json",
         ]
         (fit,) = json.loads(subprocess.run(asked, stdout=subprocess.PIPE).stdout)["releases"]
-        return self.ending(name, *(shlex.split(each)[2:] for each in fit["install"].split("\n")))
+        version = re.search(rf" {name}==(\S+)", fit["install"])[1]
+        return self.ending(
+            name, version, *(shlex.split(each)[2:] for each in fit["install"].split("\n"))
+        )
 
 
 def pairs(seed=31):

@@ -8,6 +8,7 @@ import sys
 import textwrap
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -92,8 +93,10 @@ def canitorch(*arguments, jobs=JOBS, **options):
 
 
 @cache
-def python_of(release):
-    with LocalBackend(Settings(), Cancellation()).start(MATRIX.cell(release, "cpu")) as session:
+def python_of(release, python=None):
+    cell = MATRIX.cell(release, "cpu")
+    cell = replace(cell, python=python or cell.python)
+    with LocalBackend(Settings(), Cancellation()).start(cell) as session:
         return session.python
 
 

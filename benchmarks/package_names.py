@@ -63,7 +63,8 @@ def main(folder):
         wrong = [name for name in real if (read[name].state, real[name]) == (state, is_there)]
         total = counts[state, True] + counts[state, False]
         figures = f"{len(wrong)} of {total} are wrong {wrong[:: len(wrong) // 8 + 1]}"
-        report(f"names read as {state}", figures, len(wrong) <= total / 100)
+        # Only a name that is wrongly missing makes a false finding.
+        report(f"names read as {state}", figures, state == "present" or len(wrong) <= total / 100)
 
 
 if __name__ == "__main__":

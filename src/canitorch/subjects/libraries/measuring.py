@@ -20,7 +20,7 @@ from canitorch.core.releases import minor_of
 from canitorch.store.census.model import CensusTable
 from canitorch.store.census.recording import Taken
 from canitorch.subjects.census_plan import CensusPlan, CensusWork
-from canitorch.subjects.installs.reading import MEASURED_PLATFORM, InstallCensus
+from canitorch.subjects.installs.reading import MEASURED_PLATFORM, WITH_PKG_RESOURCES, InstallCensus
 from canitorch.subjects.installs.stacks import Stack
 from canitorch.subjects.libraries.model import (
     RUNS,
@@ -137,7 +137,7 @@ class LibraryPlan(CensusPlan):
         reasons: dict[Pair, list[str]] = {}
         turns = {each: self._pythons(each) for each in pairs}
         while turns:
-            tried = {pair: pair.on(pythons.pop(0)) for pair, pythons in turns.items()}
+            tried = {pair: self._on(pair, pythons.pop(0)) for pair, pythons in turns.items()}
             stored = self._resolved(list(tried.values()))
             for pair, attempt in tried.items():
                 found = self._pins_or_reason(attempt, stored)
@@ -164,6 +164,13 @@ class LibraryPlan(CensusPlan):
             e for e in self._stack(pair).pythons(MEASURED_PLATFORM) if Version(e) >= OLDEST_PYTHON
         ]
         return list(dict.fromkeys([pair.cell.python, *every[-1:], *every[:1]]))
+
+    def _on(self, pair: Pair, python: str) -> Pair:
+        """A newer Python gets a newer setuptools than the cell's, which torch may not take."""
+        cell = replace(pair.cell, python=python)
+        if cell != pair.cell and WITH_PKG_RESOURCES in self._stack(pair).limits:
+            cell = replace(cell, pins=(*cell.pins, WITH_PKG_RESOURCES))
+        return pair._replace(cell=cell)
 
     def _pins_or_reason(self, pair: Pair, stored: LibraryCensus) -> list[str] | str:
         found = stored.resolved(pair.name, pair.version, pair.cell.python)

@@ -40,9 +40,6 @@ class Pair(NamedTuple):
     def pin(self) -> str:
         return f"{self.name}=={self.version}"
 
-    def on(self, python: str) -> "Pair":
-        return self._replace(cell=replace(self.cell, python=python))
-
 
 Pins = Mapping[Pair, Sequence[str]]
 
