@@ -158,7 +158,7 @@ def test_a_faulty_entry_is_named(entry, told):
 def test_check_finds_a_pinned_library_that_failed_beside_the_pinned_torch(check, pins, conflicts):
     files = {"a.py": "import torch", "requirements.txt": pins.replace(" ", "\n")}
     found = [each.summary for each in check(files).conflicts]
-    assert ["4.50.3 fails beside torch 1.11.0\u20132.0.1" in each for each in found] == (
+    assert ["4.50.3 fails beside torch 1.7.1\u20132.0.1" in each for each in found] == (
         [True] if conflicts else []
     )
 

@@ -159,10 +159,9 @@ def test_an_import_that_is_guarded_or_not_the_library_s_bounds_nothing(check, fi
 
 
 def test_imports_block_a_release_beside_which_all_their_versions_failed(check):
-    code = "from transformers import Qwen3ForCausalLM\n"
-    assert check(code, "2.0.1,2.6.0").blocked_targets == []  # most of its patches were not run
-    code = "from torchdata.datapipes.iter import IterableWrapper"
-    assert check(code, "2.16.0").libraries[0].possible[-1] == "0.9.0"
+    code = "from bitsandbytes.cuda_setup import main"
+    assert check(code, "2.5.1,2.6.0").libraries[0].possible[-1] == "0.43.0"
+    assert check(code, "2.5.1,2.6.0").blocked_targets == ["2.6.0"]
 
 
 def stack(release, *packages, platform=None):

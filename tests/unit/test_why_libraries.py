@@ -119,6 +119,10 @@ def test_a_pin_fits_the_user_s_torch_and_keeps_it():
     assert "ran beside torch 1.13.1" in answer and "transformers==4.36.2 torch==1.13.1" in answer
 
 
+def test_a_pin_that_would_replace_torch_says_so():
+    assert "requires torch==1.10.2, and installs that" in told("No module named 'torchtext.legacy'")
+
+
 def test_a_moved_name_is_offered_only_for_the_user_s_own_line():
     error = "ImportError: cannot import name 'SamplePadding' from 'kornia'"
     assert "from kornia.constants import SamplePadding" in told(error)
@@ -202,7 +206,7 @@ def test_releases_that_only_hide_a_mistake_are_named():
 @pytest.mark.parametrize(
     ("error", "step"),
     [
-        ("error: subprocess-exited-with-error", "canitorch stack"),
+        ("error: subprocess-exited-with-error\nsetup.py egg_info did not run", "canitorch stack"),
         (in_package("peft/model", "ValueError: no target"), "--over peft"),
         ("KeyError: 'labels'", None),
     ],

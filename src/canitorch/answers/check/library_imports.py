@@ -28,7 +28,7 @@ class LibraryImports:
     possible: ReleaseSet  # the versions that lack none of the imports
     imports: list[LimitingImport]  # that set a bound, or that a pin or the newest version lacks
     unmet: list[DeclaredPin]  # pins that admit none of the possible versions
-    fails_beside: ReleaseSet  # the releases of torch beside which every possible version failed
+    fails_beside: ReleaseSet  # the releases of torch beside which all that were run of them failed
 
     @property
     def is_telling(self) -> bool:
@@ -58,7 +58,9 @@ def library_imports(
             possible,
             [each for each in limiting if not possible or each.missing & telling],
             unmet,
-            census.libraries.failing_beside(package, possible),
+            census.libraries.failing_beside(
+                package, census.libraries.ever_working(package, possible)
+            ),
         )
 
 

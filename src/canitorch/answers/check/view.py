@@ -229,7 +229,9 @@ class CheckView:
             told = f"{found.package}: {possible}  ({found.package}{possible.specifier})"
         yield Line(told, style="strong", indent=2)
         if failing := found.fails_beside & (self.checked.targets or ()):
-            yield Line(f"Each of those failed beside torch {failing}.", style="bad", indent=6)
+            yield Line(
+                f"All of those that were run failed beside torch {failing}.", style="bad", indent=6
+            )
         newest = possible.known[-1]
         imports = sorted(found.imports, key=lambda each: newest not in each.missing)
         limit = None if self.everything else SHOWN_IMPORTS

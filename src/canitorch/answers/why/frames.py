@@ -16,9 +16,8 @@ LAST_CHARACTERS = 20_000
 class Frames:
     def __init__(self, text: str) -> None:
         self.owners: list[str] = []  # top-level modules, the outermost first
-        for found in FRAME.finditer(
-            text[-LAST_CHARACTERS:] if "packages" in text or "Failed" in text else ""
-        ):
+        names_a_package = "packages" in text or "Failed to import" in text
+        for found in FRAME.finditer(text[-LAST_CHARACTERS:]) if names_a_package else ():
             if installed := INSTALLED.search(found["path"] or ""):
                 self.owners.append(installed[1])
             elif found["lazy"] or not STANDARD.search(found["path"]):

@@ -80,11 +80,18 @@ class LibraryCensus:
     def with_status(self, name: str, torch: str, status: str) -> list[str]:
         return [version for version, run in self.runs(name, torch).items() if run.status == status]
 
+    def ever_working(self, name: str, versions: Sequence[str]) -> list[str]:
+        """Those that work beside some release."""
+        runs = self._runs_of(name) if name in self.matrix.libraries else {}
+        return [
+            v for v in versions if any(e.status == "works" for e, _ in runs.get(v, {}).values())
+        ]
+
     def failing_beside(self, name: str, versions: Sequence[str]) -> ReleaseSet:
         """The releases beside which each of these failed, though it works beside another."""
-        if name not in self.matrix.libraries or not versions:
+        if not versions:
             return self.releases.of(())
-        sound = {each for torch in self.releases for each in self.with_status(name, torch, "works")}
+        sound = set(self.ever_working(name, versions))
         return self.releases.where(
             lambda torch: set(versions) <= sound & {*self.with_status(name, torch, "fails")}
         )
@@ -141,6 +148,11 @@ class LibraryCensus:
         return next(
             (e.held for e in reversed(self.with_newest(name, version).values()) if e.works), ()
         )
+
+    def torch_limit(self, name: str, version: str) -> str | None:
+        """What it requires, if an installer would go back from a newer torch for that."""
+        runs = (run for run, _ in self._runs_of(name).get(version, {}).values() if run.insists)
+        return next((e.declares for e in runs if re.search("==|<", e.declares or "")), None)
 
     def mended_since(self, name: str, mark: str) -> list[str]:
         """The versions that ran beside a release on which older ones failed with that word."""

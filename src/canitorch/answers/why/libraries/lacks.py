@@ -58,14 +58,7 @@ def _is_there(names: LibraryNames, name: str, version: str) -> bool | None:
 
 
 def _taking(keyword: str) -> Test:
-    def test(names: LibraryNames, name: str, version: str) -> bool | None:
-        return (
-            None
-            if names.parameters(name, version) is None
-            else bool(names.takes(name, keyword, version))
-        )
-
-    return test
+    return lambda names, name, version: names.takes(name, keyword, version)
 
 
 def _with_room(given: int) -> Test:

@@ -66,9 +66,8 @@ def _explained(setup: PastedSetup, frames: Frames, lack: Lack) -> Iterator[Expla
         lacking = names.versions.of(
             e for e in ruled_out if lack.is_full or names.look_up(owner, e).kind
         )
-        if (
-            lack.is_full and not lacking
-        ):  # its module makes names, but this error shows that some lack it
+        if lack.is_full and not lacking:
+            # Its module makes names when it runs, but this error shows that some version lacks it.
             lacking = names.having(name, "unknown")
         having = names.versions.where(verdicts.get)
         if lack.imported:  # a module of that name may hold other things at another time
@@ -92,21 +91,16 @@ def _candidates(
     likely = list(dict.fromkeys(filter(None, named)))
     is_bare = first in ("__init__", *PLAIN_CALLS)
     may_guess = DISTINCTIVE.search(first) and not is_bare
-    for package in [
-        *likely,
-        *(e for e in table.read if e not in likely and (may_guess or first == "__init__")),
-    ]:
+    others = [e for e in table.read if e not in likely] if may_guess or first == "__init__" else []
+    for package in [*likely, *others]:
         names = names_of(table, package)
         if first == "__init__":
             owners = _constructors(names, lack.keyword, setup.text, package in likely)
         else:
             owners = [] if is_bare else names.called(first)
         for owner in owners[:MOST_CANDIDATES]:
-            yield (
-                names,
-                ".".join(filter(None, [names.public(owner), member])),
-                package not in likely,
-            )
+            name = ".".join(filter(None, [names.public(owner), member]))
+            yield names, name, package not in likely
 
 
 def _constructors(names: LibraryNames, keyword: str, text: str, is_likely: bool) -> list[str]:
@@ -141,11 +135,8 @@ def _nearest_first(found: Explained, own: str | None) -> list[str]:
 def _moved(found: Explained, lack: Lack, own: str | None) -> Iterator[Fix]:
     version = own or found.lacking[-1]
     is_later = Version(version) > Version(found.having[0])
-    if (
-        lack.is_full
-        and is_later
-        and (moved := found.names.moved(found.name + lack.imported, version))
-    ):
+    moved = lack.is_full and is_later and found.names.moved(found.name + lack.imported, version)
+    if moved:
         module, _, name = moved.rpartition(".")
         what = f"Or keep yours. In {version} the same name is here. See that it does the same:"
         yield Fix(what, f"from {module} import {name}")
@@ -159,16 +150,17 @@ def _without_it(setup: PastedSetup, caller: str, name: str) -> Iterator[Fix]:
     versions = table.versions(package)
     needing = versions.where(lambda v: any(table.form(package, e, last, v) == "=" for e in modules))
     if not needing:
-        yield Fix(
-            f"Or change the version of {DISTRIBUTIONS.get(caller, caller)}, whose code needs it."
-        )
+        yield _change_of(caller)
         return
-    later, earlier = (
-        versions[versions.index(needing[-1]) + 1 :],
-        versions[: versions.index(needing[0])],
-    )
+    later = versions[versions.index(needing[-1]) + 1 :]
+    earlier = versions[: versions.index(needing[0])]
     if other := best_of(setup, package, later or earlier[::-1]):
         yield pinned(setup, f"Or take a {package} that does not import it", package, other)
+
+
+def _change_of(caller: str) -> Fix:
+    package = DISTRIBUTIONS.get(caller, caller)
+    return Fix(f"Or change the version of {package}, whose code needs it.")
 
 
 def _of_triton(setup: PastedSetup, found: Explained, summary: str, caller: str | None) -> Advice:
@@ -183,9 +175,7 @@ def _of_triton(setup: PastedSetup, found: Explained, summary: str, caller: str |
             what = f"Upgrade {name}, whose older versions failed so"
             fixes += [pinned(setup, what, name, each) for each in mended[:1]]
     if caller and not fixes:
-        fixes.append(
-            Fix(f"Change the version of {DISTRIBUTIONS.get(caller, caller)}, whose code needs it.")
-        )
+        fixes.append(_change_of(caller))
     start = setup.torch or ("0" if found.names.versions[-1] in found.having else None)
     fixes.append(install_one_of(nearest(bringing, start), what="Or install a torch that brings it"))
     return Advice("library", summary, setup.settled(fixes))

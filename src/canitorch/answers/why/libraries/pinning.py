@@ -26,10 +26,8 @@ def best_of(setup: PastedSetup, package: str, versions: Sequence[str]) -> str | 
     usable = [e for e in versions if census.packages.admits_python(package, e, setup.python)]
     torch = setup.torch and census.libraries.patch_run_for(setup.torch)
     if torch and package in census.matrix.libraries:
-        ran, fitting = (
-            census.libraries.runs(package, torch),
-            census.libraries.installable(package, torch),
-        )
+        ran = census.libraries.runs(package, torch)
+        fitting = census.libraries.installable(package, torch)
         if sound := [each for each in usable if each in fitting]:
             return sound[0]
         usable = [each for each in usable if each not in ran or ran[each].is_gap]
@@ -45,6 +43,10 @@ def pinned(setup: PastedSetup, what: str, package: str, version: str) -> Fix:
         if run := torch and census.libraries.runs(package, torch).get(version):
             fates = {"works": "ran", "fails": "failed", "not-run": "was not run"}
             notes.append(f"it {fates[run.status]} beside torch {torch}")
+        if limit := census.libraries.torch_limit(package, version):
+            notes.append(
+                f"it requires torch{limit}" + ("" if setup.torch else ", and installs that")
+            )
     if not census.packages.admits_python(package, version, setup.python):
         notes.append(f"it does not take Python {setup.python}")
     # The pin of torch stops an installer from replacing it unasked.
