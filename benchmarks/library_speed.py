@@ -58,7 +58,9 @@ def runs_of_a_search():
     found = json.loads(done.stdout)
     changes = ", ".join(f"{each['before']} to {each['after']}" for each in found["changes"])
     count = len(found["tested"])
-    report("bisect --over transformers", f"{count} runs, and a change from {changes}", count <= 10)
+    report(
+        "bisect --over transformers", f"{count} versions, and a change from {changes}", count <= 10
+    )
 
 
 def time_of_answers():

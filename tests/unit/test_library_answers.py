@@ -74,6 +74,11 @@ def test_a_dependency_that_breaks_it_today_is_held_back():
     assert "diffusers==0.25.1 huggingface-hub==0.20.3 " in fit["install"]
 
 
+def test_a_dependency_that_is_too_new_for_this_torch_is_held_back():
+    assert " transformers==4.41." in fits("2.1.2", "sentence-transformers==3.0.1")[0]["install"]
+    assert " transformers==" not in fits("2.16.0", "peft")[0]["install"]
+
+
 def test_a_dependency_that_it_forgot_to_declare_is_added():
     (fit,) = fits("2.3.1", "accelerate==0.4.0")
     assert "accelerate==0.4.0 packaging" in fit["install"]

@@ -172,6 +172,13 @@ class LibraryCensus:
         others = [_one_of(pins) for name, pins in by_name.items() if name not in versions]
         return [*(f"{name}=={version}" for name, version in versions.items()), *others]
 
+    def _is_too_new_today(self, pin: str, needed_by: str, torch: str) -> bool:
+        """Of a dependency that is in the table too: its newest did not run beside that release."""
+        name = Requirement(pin).name
+        if name == needed_by or name not in self.matrix.libraries:
+            return False
+        return self.installable(name, torch)[-1:] != self.versions(name)[-1:]
+
     def _beside(self, name: str, version: str, torch: str) -> list[str]:
         """What must be held back today. Where that was not found out, all that it ran with."""
         python, tried = self.python_for(name, version, torch), self.with_newest(name, version)
@@ -181,6 +188,8 @@ class LibraryCensus:
         if newest and newest.works:  # it may have been on another Python, with other pins
             own = {Requirement(each).name: each for each in held}
             held = tuple(own.get(name, name) for name in (Requirement(e).name for e in newest.held))
+        if dated and torch not in tried:
+            held = (*held, *(e for e in dated.pins if self._is_too_new_today(e, name, torch)))
         # It ran with the cell's, which some releases of torch import and do not declare.
         lacks_packaging = dated and not any(each.startswith("packaging==") for each in dated.pins)
         if lacks_packaging and not (torch in tried and tried[torch].works):
