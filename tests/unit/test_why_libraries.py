@@ -34,7 +34,7 @@ SOLUTIONS = {
     "mps-cumsum": "Upgrade torch",
     "mps-device": "needs a newer torch",
     "no-wheel-at-all": "64-bit Python",
-    "sparse-cuda-differs": "+cu101.html",
+    "sparse-cuda-differs": "its cu101 wheel",
     "sparse-symbol": "Build torch_sparse",
     "star-import": "import DataLoader, Dataset",
     "step-between-backwards": "run the discriminator again",

@@ -94,8 +94,9 @@ signs:
     replies:
       - says: torch is a CUDA {major}.{minor} build, and torch_{name} a CUDA {other} build.
         fixes:
-          - say: "Take its wheel for that CUDA from PyG's index, with your torch's release for X.Y.Z (reported):"
-            pip: --force-reinstall --no-deps --no-index torch_{name} -f PYG_INDEX/torch-X.Y.Z+cu{major}{minor}.html
+          - say: Uninstall torch_{name}, and take its cu{major}{minor} wheel from the index that PyG's installation page names for your torch.
+          - say: "Or, with the CUDA {major}.{minor} toolkit installed, build it:"
+            pip: --force-reinstall --no-deps --no-cache-dir --no-build-isolation torch_{name}
 
   - kind: extension
     patterns:
