@@ -23,7 +23,6 @@ from canitorch.store.census.model import METHOD
 from canitorch.store.census.recording import parse_census
 from canitorch.store.folder import open_store
 from canitorch.store.records import Observation
-from canitorch.subjects.cases.loading import load_table
 from canitorch.subjects.cases.reading import read_case
 from canitorch.subjects.operators.model import DTYPES
 
@@ -100,7 +99,7 @@ def sample_project(root):
 
 
 def rendered(project):
-    return render_site(project, load_table(project), project.site).parent
+    return render_site(project, project.site).parent
 
 
 def _winding(root):

@@ -13,6 +13,7 @@ from pydantic import ConfigDict, Field, ValidationError, validate_call
 
 from canitorch.answers.api.answer import ApiAnswer as ApiAnswer
 from canitorch.answers.api.answer import ask_api
+from canitorch.answers.api.keyword import KeywordAnswer as KeywordAnswer
 from canitorch.answers.api.library_name import LibraryNameAnswer as LibraryNameAnswer
 from canitorch.answers.census import load_census
 from canitorch.answers.check.answer import CheckAnswer as CheckAnswer
@@ -147,7 +148,7 @@ def stack(
 
 
 @_question
-def api(name: str, *, device: Device = "cpu") -> ApiAnswer | LibraryNameAnswer:
+def api(name: str, *, device: Device = "cpu") -> ApiAnswer | LibraryNameAnswer | KeywordAnswer:
     """The releases that have a name, with its arguments and dtypes."""
     return ask_api(find_knowledge(), name, device)
 

@@ -9,7 +9,7 @@ from rendered import as_document
 from support import ROOT
 
 from canitorch.answers.show.records import case_records
-from canitorch.site.badge import badge_of
+from canitorch.site.cases.badge import badge_of
 from canitorch.store.folder import Store
 from canitorch.subjects.cases.reading import load_cases
 from canitorch.subjects.cases.table import Table

@@ -13,8 +13,8 @@ from support import snapshot
 
 from canitorch.answers.fixes.remedy import remedy_for
 from canitorch.answers.show.records import case_records
-from canitorch.site.outcomes import outcomes
-from canitorch.site.timeline import timeline, what_differs
+from canitorch.site.cases.outcomes import outcomes
+from canitorch.site.cases.timeline import timeline, what_differs
 from canitorch.subjects.cases.loading import load_table
 from canitorch.subjects.cases.verdicts import Status, Verdict
 

@@ -141,7 +141,7 @@ def test_a_site_is_rendered_again_only_when_it_is_stale(tmp_path):
     project = sample_project(tmp_path)
 
     def renders():
-        index = refresh_site(project, load_table(project), project.site)
+        index = refresh_site(project, project.site)
         is_new = index.read_text("utf-8") != "seen"
         index.write_text("seen")
         return is_new

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from canitorch.answers.api.spelling import forms_of
 from canitorch.core.errors import BadInput
 from canitorch.core.matrix.selectors import select_release
 from canitorch.core.published import internal
 from canitorch.core.release_spelling import names_a_release
 from canitorch.core.releases import ReleaseSet
-from canitorch.core.text import counted
+from canitorch.core.text import counted, without_accents
 from canitorch.render.blocks import GAP, Blocks, Code, Line, Styled, quoted
 from canitorch.subjects.values.examples import call_script, inputs_of, kind_of, sides
 from canitorch.subjects.values.families import family_of
@@ -178,12 +179,19 @@ def _search(values: ValueCensus, what: str | None, since: str | None) -> list[Va
         return [each for each in all_findings(values) if each.release == after]
     if match := FINDING_ID.fullmatch(what):
         return _with_id(values, *match.groups())
-    family = family_of(re.sub(r"^transforms\.", "torchvision.transforms.", what.removesuffix("()")))
-    if not values.has(lambda name: family_of(name) == family):
-        raise BadInput(
-            f"the census of values makes no call of '{what[:MAX_SHOWN]}'", "Check the name."
-        )
-    return [each for each in all_findings(values) if family in map(family_of, each.names)]
+    written = [*forms_of(what), what][0]
+    family = family_of(re.sub(r"^transforms\.", "torchvision.transforms.", written))
+    every = all_findings(values)
+    if values.has(lambda name: family_of(name) == family):
+        return [each for each in every if family in map(family_of, each.names)]
+    words = searched_as(written.rpartition(".")[2] if "." in written else what).split()
+    if titled := [e for e in every if words and all(w in searched_as(e.subject) for w in words)]:
+        return titled
+    raise BadInput(f"the census of values makes no call of '{what[:MAX_SHOWN]}'", "Check the name.")
+
+
+def searched_as(text: str) -> str:
+    return without_accents(text).lower().replace("_", "")
 
 
 def _with_id(values: ValueCensus, word: str, release: str) -> list[ValueFinding]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Generic, TypeVar
 
@@ -59,8 +60,7 @@ class ReleaseSet(list[str]):
         return self.where(lambda torch: torch not in other)
 
     def __str__(self) -> str:
-        labels = [span.label for span in fold(self.known, set(self).__contains__) if span.value]
-        return ", ".join([*labels, *(self - self.known)])
+        return _in_ranges(tuple(self), tuple(self.known))
 
     @property
     def specifier(self) -> str | None:
@@ -78,3 +78,9 @@ class ReleaseSet(list[str]):
                 f"!={each}" for each in ([f"{minor}.*"] if excluded == patches else excluded)
             ]
         return ",".join([*bounds, f"<={inside[-1]}"])
+
+
+@lru_cache(maxsize=4096)
+def _in_ranges(members: tuple[str, ...], known: tuple[str, ...]) -> str:
+    labels = [span.label for span in fold(known, set(members).__contains__) if span.value]
+    return ", ".join([*labels, *(each for each in members if each not in known)])

@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -11,6 +12,7 @@ ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|\][^\x07\x1b]
 CONTROL_CHARACTER = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+ACCENT = re.compile("[\u0300-\u036f]")
 NOTICES = logging.getLogger("canitorch")
 CREDENTIALS = re.compile(r"(?<=://)[^/\s]{1,2048}@")
 
@@ -43,6 +45,10 @@ class _ToStandardError(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         print(record.getMessage(), file=sys.stderr)
+
+
+def without_accents(text: str) -> str:
+    return text if text.isascii() else ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
 def without_credentials(text: str) -> str:

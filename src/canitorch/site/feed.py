@@ -9,9 +9,11 @@ from canitorch.core.grouping import grouped
 from canitorch.core.matrix.model import CellKey
 from canitorch.core.published import Json
 from canitorch.core.text import counted
-from canitorch.site.news import News, count_cases
-from canitorch.subjects.cases.changes import VerdictChange
-from canitorch.subjects.cases.table import Table, Transition
+from canitorch.site.cases.coverage import CellCoverage
+from canitorch.site.cases.news import Change, by_kind, count_cases, previous_releases
+from canitorch.site.cases.sheets import CaseSheet
+from canitorch.site.cases.timeline import builds_of
+from canitorch.subjects.cases.table import Table
 
 MAX_TRANSITION_ENTRIES = 200
 NEVER = "1970-01-01T00:00:00Z"  # Atom wants a date even of an empty feed
@@ -23,7 +25,7 @@ class FeedEntry:
     title: str
     updated: str
     torch: str
-    sections: dict[str, Sequence[VerdictChange | Transition]]
+    sections: dict[str, Sequence[Change]]
     values: Sequence[Json] = ()  # findings of the census of values
 
 
@@ -35,18 +37,24 @@ class Feed:
 
 
 def feed_of(
-    project: str, table: Table, news: Sequence[News], values: Mapping[str, Sequence[Json]]
+    project: str,
+    table: Table,
+    sheets: Sequence[CaseSheet],
+    coverage: Mapping[CellKey, CellCoverage],
+    values: Mapping[str, Sequence[Json]],
 ) -> Feed:
     """Newest first. Nothing in it depends on when it was rendered."""
 
     def urn(name: str) -> str:
         return uuid.uuid5(uuid.NAMESPACE_URL, f"canitorch:{project}:{name}").urn
 
-    builds = [*table.releases, *table.other_builds]
-    compared = [each for each in news if each.previous]
-    compared.sort(key=lambda each: (builds.index(each.cell.torch), each.cell.device == "cpu"))
-    releases = accumulate((_release_entry(table, each, values) for each in compared), _no_earlier)
-    transitions = _newest_first(list(_transition_entries(table)))[:MAX_TRANSITION_ENTRIES]
+    builds, previous = builds_of(table), previous_releases(table)
+    news = grouped((CellKey(e.torch, e.device), e) for sheet in sheets for e in sheet.news)
+    compared = [cell for key, cell in coverage.items() if previous[key]]
+    compared.sort(key=lambda each: (builds.index(each.torch), each.device == "cpu"))
+    of_cells = (_release_entry(each, previous, news, values) for each in compared)
+    releases = accumulate(of_cells, _no_earlier)
+    transitions = _newest_first(list(_rerun_entries(sheets)))[:MAX_TRANSITION_ENTRIES]
     entries = _newest_first([*transitions, *reversed(list(releases))])
     updated = entries[0].updated if entries else NEVER
     return Feed(urn("feed"), updated, [replace(each, id=urn(each.id)) for each in entries])
@@ -57,29 +65,31 @@ def _no_earlier(older: FeedEntry, entry: FeedEntry) -> FeedEntry:
     return replace(entry, updated=max(older.updated, entry.updated))
 
 
-def _release_entry(table: Table, news: News, values: Mapping[str, Sequence[Json]]) -> FeedEntry:
-    torch, device = news.cell.torch, news.cell.device
-    counts = [f"{kind.heading.lower()} {count_cases(each)}" for kind, each in news.changes.items()]
+def _release_entry(
+    cell: CellCoverage,
+    previous: Mapping[CellKey, str | None],
+    news: Mapping[CellKey, Sequence[Change]],
+    values: Mapping[str, Sequence[Json]],
+) -> FeedEntry:
+    torch, device, key = cell.torch, cell.device, CellKey(cell.torch, cell.device)
+    changes = by_kind(news.get(key, ()))
+    counts = [f"{kind.heading.lower()} {count_cases(each)}" for kind, each in changes.items()]
     findings = values.get(torch, ()) if device == "cpu" else ()
     if findings:
         counts.append(f"changed values {len(findings)}")
-    moments = [
-        table.result(change.case, change.check, torch, device).findings[0].record.since
-        for changes in news.changes.values()
-        for change in changes
-    ]
     return FeedEntry(
-        str(CellKey(torch, device)),
-        f"torch {torch} on {device}, against {news.previous}: {', '.join(counts) or 'no change'}",
-        max(moments, default=min(news.cell.moments)),
+        str(key),
+        f"torch {torch} on {device}, against {previous[key]}: {', '.join(counts) or 'no change'}",
+        max((each.since for each in news.get(key, ())), default="") or min(cell.moments),
         torch,
-        {kind.heading: changes for kind, changes in news.changes.items()},
+        {kind.heading: own for kind, own in changes.items()},
         findings,
     )
 
 
-def _transition_entries(table: Table) -> Iterator[FeedEntry]:
-    occasions = grouped(((t.torch, t.device, t.moment), t) for t in table.transitions())
+def _rerun_entries(sheets: Sequence[CaseSheet]) -> Iterator[FeedEntry]:
+    reruns = (each for sheet in sheets for each in sheet.reruns)
+    occasions = grouped(((each.torch, each.device, each.since), each) for each in reruns)
     for (torch, device, moment), transitions in occasions.items():
         yield FeedEntry(
             f"{CellKey(torch, device)}-{moment}",

@@ -26,6 +26,14 @@ class SiteFolder:
         found, listed = self._manifest()
         return found == stamp and listed <= self._present()
 
+    def require_usable(self) -> None:
+        """Worth asking before a long render. `replace` asks again."""
+        self._require_replaceable()
+        if not self.path.with_name(
+            f".site.{self.path.name}.new"
+        ).exists():  # or it is being swapped
+            self._require_only_ours()
+
     def replace(self, files: Iterable[File], stamp: str) -> None:
         from filelock import FileLock  # slow to import, and a fresh site needs no lock
 

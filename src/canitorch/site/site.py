@@ -1,7 +1,5 @@
 """Puts the site in its folder: always for `report`, and only when it is stale for `run`."""
 
-import hashlib
-from collections.abc import Iterator
 from pathlib import Path
 
 from canitorch import __version__
@@ -10,46 +8,33 @@ from canitorch.core.project import PACKAGE, Project
 from canitorch.site.folder import SiteFolder
 from canitorch.site.identity import identity_of
 from canitorch.store.folder import open_store
-from canitorch.subjects.cases.table import Table
+from canitorch.store.index_files import digest_of
+from canitorch.subjects.cases.loading import Index
 
-SOURCES = (PACKAGE / "site", PACKAGE / "answers")
 
-
-def render_site(project: Project, table: Table, out: Path) -> Path:
+def render_site(project: Project, out: Path) -> Path:
     """Returns the path of index.html."""
-    return _render(project, table, SiteFolder(out), _stamp(project, table))
+    return _render(project, SiteFolder(out), _stamp(project))
 
 
-def refresh_site(project: Project, table: Table, out: Path) -> Path:
+def refresh_site(project: Project, out: Path) -> Path:
     """The same, unless the site there was rendered from the very same input."""
-    folder, stamp = SiteFolder(out), _stamp(project, table)
-    return folder.index if folder.holds(stamp) else _render(project, table, folder, stamp)
+    folder, stamp = SiteFolder(out), _stamp(project)
+    return folder.index if folder.holds(stamp) else _render(project, folder, stamp)
 
 
-def _render(project: Project, table: Table, folder: SiteFolder, stamp: str) -> Path:
-    from canitorch.site.contents import site_files  # Jinja2 and Pygments are slow to import
+def _render(project: Project, folder: SiteFolder, stamp: str) -> Path:
+    from canitorch.site.contents import Site  # Jinja2 and Pygments are slow to import
 
+    folder.require_usable()
     with garbage_collector_paused():
-        folder.replace(site_files(project, table), stamp)
+        folder.replace(Site(project).files(), stamp)
     return folder.index
 
 
-def _stamp(project: Project, table: Table) -> str:
-    digest = hashlib.sha256()
-    for part in _input(project, table):
-        digest.update(hashlib.sha256(part).digest())
-    return digest.hexdigest()
-
-
-def _input(project: Project, table: Table) -> Iterator[bytes]:
-    # The table and not its files: another run may have written to the store since it was read.
-    yield f"{__version__} {table.matrix.model_dump_json()} {table.known}".encode()
-    yield identity_of(project).encode()
-    for case in table.cases:
-        yield f"{case.topic}/{case.id}".encode() + case.content
-    for name in sorted(table.stored):
-        yield table.stored[name].model_dump_json().encode()
-    census = [path for layer in open_store(project).layers for path in layer.glob("census/**/*")]
-    for path in sorted([*census, *(path for each in SOURCES for path in each.rglob("*"))]):
-        if path.is_file() and path.suffix not in (".pyc", ".tmp"):
-            yield path.name.encode() + path.read_bytes()
+def _stamp(project: Project) -> str:
+    """Taken before anything is read, so that what changes meanwhile makes the site stale."""
+    census = [path for layer in open_store(project).layers for path in layer.glob("census/*.jsonl")]
+    own = [path for each in ("static", "templates") for path in PACKAGE.glob(f"site/{each}/**/*.*")]
+    about = f"{__version__} {identity_of(project)} {Index(project).digest}"
+    return digest_of(about, sorted([*census, *own]))

@@ -1,24 +1,31 @@
 """Jinja2, set up so that text from cases and results stays text."""
 
+import base64
 import json
+import re
+import zlib
+from functools import lru_cache
+from pathlib import Path
 from urllib.parse import quote
 
 import pygments
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from canitorch.core.text import counted, printable
 from canitorch.render.json import as_json
+from canitorch.site.folder import File
 
+TEMPLATES = Path(__file__).parent / "templates"
 NOT_IN_XML = {0xFFFE: None, 0xFFFF: None}
 LEXER, FORMATTER = PythonLexer(ensurenl=False), HtmlFormatter(nowrap=True)
 
 
 def environment() -> Environment:
     templates = Environment(
-        loader=PackageLoader("canitorch.site"),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         finalize=_without_control_characters,
         undefined=StrictUndefined,
@@ -30,13 +37,17 @@ def environment() -> Environment:
     return templates
 
 
-def data_script(name: str, data: object) -> tuple[str, str]:
+def data_script(name: str, data: object) -> File:
     """Data that a page loads when it needs it. A script, since a file: page may not fetch."""
-    # Parsed as JSON, a key such as __proto__ is only a key.
-    text = json.dumps(as_json(data, separators=(",", ":")).replace("<", "\\u003c"))
-    return f"data/{name}.js", f"canitorch.data[{json.dumps(name)}]=JSON.parse({text});\n"
+    packed = base64.b64encode(zlib.compress(as_json(data, separators=(",", ":")).encode()))
+    return f"data/{name}.js", f'canitorch.packed[{json.dumps(name)}]="{packed.decode()}";\n'
 
 
+def in_javascript(pattern: str) -> str:
+    return re.sub(r"\(\?P=(\w+)\)", r"\\k<\1>", pattern.replace("(?P<", "(?<"))
+
+
+@lru_cache(maxsize=64)
 def _highlighted(source: str) -> Markup:
     return Markup(pygments.highlight(printable(source), LEXER, FORMATTER).rstrip("\n"))
 

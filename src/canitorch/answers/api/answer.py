@@ -1,6 +1,7 @@
 """The answer of `api`."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from canitorch.answers.api.arguments import Arguments, arguments_of
@@ -13,8 +14,10 @@ from canitorch.answers.api.dtypes import (
     host_calls_grid,
     host_calls_of,
 )
+from canitorch.answers.api.keyword import KeywordAnswer, keyword_answer
 from canitorch.answers.api.library_name import LibraryNameAnswer, library_name_answer
-from canitorch.answers.api.naming import full_name, is_name
+from canitorch.answers.api.naming import full_name
+from canitorch.answers.api.spelling import forms_of, keywords_in
 from canitorch.answers.census import Census, load_census
 from canitorch.answers.older import from_older_release, older_name
 from canitorch.answers.values import ChangedValue, listed_values
@@ -57,6 +60,7 @@ class ApiAnswer(Shown):
     other_builds: dict[str, State]
     census: Census = internal()
     without_gpu: dict[str, HostCall] | None = optional()  # by dtype
+    asked: Sequence[str] = internal(())  # the keywords of the call that was typed
 
     @published
     def value_changes(self) -> list[ChangedValue]:
@@ -70,6 +74,11 @@ class ApiAnswer(Shown):
         ranges = partial(self.census.names.describe, self.name)
         yield Line(self.name + (f" ({self.kind})" if self.kind else ""), style="strong")
         yield from self._states(ranges)
+        for each in self.arguments.keywords:
+            if each.name in self.asked:
+                refused = f", and refused on {ranges(each.refused)}" if each.refused else ""
+                told = f"{each.name}= is taken on {ranges(each.releases)}{refused}."
+                yield Line(told, style="strong", indent=2)
         if self.kind in ("function", "class"):
             yield from self.arguments.view(ranges)
         if self.calls:
@@ -99,18 +108,27 @@ class ApiAnswer(Shown):
             yield Line(f"{state:<{STATE_WIDTH}}{build} (no release)", indent=2)
 
 
-def ask_api(project: Project, written: str, device: Device) -> ApiAnswer | LibraryNameAnswer:
-    census, dotted = load_census(project), written.strip().removesuffix("()")
-    if "." in dotted and is_name(dotted) and (package := census.packages.package_of(dotted)):
-        return library_name_answer(names_of(census.packages, package), dotted)
+def ask_api(
+    project: Project, written: str, device: Device
+) -> ApiAnswer | LibraryNameAnswer | KeywordAnswer:
+    census, keywords = load_census(project), keywords_in(written)
+    forms = forms_of(written)
+    if forms and "." in forms[0] and (package := census.packages.package_of(forms[0])):
+        return library_name_answer(names_of(census.packages, package), forms[0])
     try:
         name = full_name(census.names, written)
     except BadInput as error:
+        if taken := keyword_answer(census.names, [*forms, *keywords, ""][0]):
+            return taken
+        if keywords and not forms:
+            raise BadInput(
+                f"no name has the keyword {keywords[0]}=", "Check its spelling."
+            ) from error
         if not (older := older_name(project, written)):
             raise
         cause = f"{written} {from_older_release(older[1])}"
         raise BadInput(cause, f"See `canitorch show {older[0]}`.") from error
-    return api_answer(census, name, device)
+    return replace(api_answer(census, name, device), asked=keywords)
 
 
 def api_answer(census: Census, name: str, device: Device) -> ApiAnswer:

@@ -65,11 +65,11 @@ def arguments_of(by_release: Mapping[str, Signatures | None]) -> Arguments:
         unknown=[torch for torch in by_release if torch not in known],
         any_keyword=[torch for torch, each in known.items() if each.takes_any_keyword],
         signatures=[Overloads(list(map(", ".join, each)), on) for each, on in alike.items()],
-        keywords=[_keyword(each, known) for each in keywords],
+        keywords=[keyword_of(each, known) for each in keywords],
     )
 
 
-def _keyword(name: str, known: Mapping[str, Signatures]) -> Keyword:
+def keyword_of(name: str, known: Mapping[str, Signatures]) -> Keyword:
     taken = [torch for torch, each in known.items() if each.accepts(name)]
     refused = [torch for torch, each in known.items() if each.accepts(name) is False]
     defaults = grouped((known[torch].defaults[name], torch) for torch in taken)

@@ -2,14 +2,7 @@
 
 import gc
 import hashlib
-import multiprocessing
-import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -19,9 +12,10 @@ from typing import NamedTuple
 import msgspec
 
 from canitorch.answers.check.case_links import CaseLinks
-from canitorch.core.errors import BadInput, CouldNotRun
+from canitorch.core.errors import BadInput
 from canitorch.core.files import MEGABYTE
 from canitorch.core.grouping import grouped
+from canitorch.core.parallel import processes_for, shared_out
 from canitorch.source.files import SourceFile
 from canitorch.source.python.modules import Modules
 from canitorch.source.python.parsing import MAX_PYTHON_SIZE
@@ -34,7 +28,6 @@ KIND = "code"
 LARGE = 0.3 * MEGABYTE  # less code is read sooner than it is kept, or shared among processes
 AT_ONCE = 6 * MEGABYTE  # of code, in all processes. Its syntax trees take 40 times that
 MOST_PROCESSES = 4
-_forked: Callable[[list[int]], list[bytes]]
 
 
 class Kept(NamedTuple):
@@ -101,20 +94,11 @@ def _size(source: SourceFile) -> int:
 def _encoded(sources: list[SourceFile], modules: Modules, links: CaseLinks) -> list[bytes]:
     """Neighbours go into one share, since they look into the same files."""
     ends = list(accumulate(map(_size, sources)))
-    can_fork = sys.platform == "linux" and threading.active_count() == 1 and ends[-1] >= LARGE
-    processes = min(len(os.sched_getaffinity(0)), MOST_PROCESSES) if can_fork else 1
+    processes = processes_for(MOST_PROCESSES if ends[-1] >= LARGE else 1)
     count = processes * (ends[-1] // AT_ONCE + 1)
     shares = grouped((end * count // (ends[-1] + 1), at) for at, end in enumerate(ends))
     work = partial(_of_share, sources, modules, links)
-    if processes == 1:
-        return [each for share in shares.values() for each in work(share)]
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start, (work,))
-    try:
-        return [each for done in pool.map(_work, shares.values()) for each in done]
-    except BrokenProcessPool as error:
-        raise CouldNotRun("a process that read the code was killed", "Is memory short?") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return [each for done in shared_out(work, list(shares.values()), processes) for each in done]
 
 
 def _of_share(
@@ -130,14 +114,3 @@ def _encode(summary: Summary) -> bytes:
         return msgspec.msgpack.encode(summary)
     except UnicodeEncodeError:  # a file's name or a string in it is no valid text
         return b""
-
-
-def _start(work: Callable[[list[int]], list[bytes]]) -> None:
-    global _forked
-    _forked = work
-    gc.freeze()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def _work(share: list[int]) -> list[bytes]:
-    return _forked(share)

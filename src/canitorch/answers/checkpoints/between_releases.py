@@ -58,6 +58,17 @@ class LoadedFile(Load):
 
 
 @dataclass(frozen=True)
+class Trouble:
+    """Kinds of file that end alike, and do not simply work."""
+
+    kinds: list[str]
+    in_words: str
+    outcome: str
+    fails: bool  # or else they need weights_only=False
+    message: str
+
+
+@dataclass(frozen=True)
 class Transfer:
     """Every kind of file that one release saved, on another."""
 
@@ -66,14 +77,25 @@ class Transfer:
     loadings: dict[str, Loading]  # by kind
 
     @property
-    def summary(self) -> str:
+    def tally(self) -> str:
         tried = [each for each in self.loadings.values() if each.best.status != "absent"]
         working = [each for each in tried if each.best.status == "ok"]
         trusted = sum(each.needs_trust for each in working)
-        told = f"{len(working)} of {counted(len(tried), 'kind')} work"
+        told = f"{len(working) - trusted} of {counted(len(tried), 'kind')} work"
         if trusted:
-            told += f", {trusted} of them only with {NEEDS_TRUST}"
-        return f"Saved on {self.saved_on}, loaded on {self.loaded_on}: {told}."
+            told += f" with a plain torch.load, and {trusted} more only with {NEEDS_TRUST}"
+        return told
+
+    @property
+    def troubles(self) -> list[Trouble]:
+        """Failures first."""
+        alike = grouped(
+            ((outcome_of(each), each.best.fails, shorten(each.best.message, MAX_MESSAGE)), kind)
+            for kind, each in self.loadings.items()
+            if each.best.fails or (each.needs_trust and each.best.status == "ok")
+        )
+        found = [Trouble(e, kinds_in_words(e, self.loadings), *end) for end, e in alike.items()]
+        return sorted(found, key=lambda each: not each.fails)
 
     @property
     def files(self) -> Iterator[LoadedFile]:
@@ -83,17 +105,11 @@ class Transfer:
             yield LoadedFile(plain.status, plain.message, plain.loads, *about, trusted)
 
     def view(self) -> Blocks:
-        """Failures first, each with all the kinds that meet it."""
-        yield Line(self.summary, indent=2)
-        alike = grouped(
-            ((not each.best.fails, outcome_of(each), each.best.message), kind)
-            for kind, each in self.loadings.items()
-            if each.best.fails or (each.needs_trust and each.best.status == "ok")
-        )
-        for (_, outcome, message), kinds in sorted(alike.items(), key=lambda each: each[0][0]):
-            yield Line(f"{kinds_in_words(kinds, self.loadings)}: {outcome}", indent=4)
-            if message:
-                yield Line(quoted(shorten(message, MAX_MESSAGE), "faint"), indent=6)
+        yield Line(f"Saved on {self.saved_on}, loaded on {self.loaded_on}: {self.tally}.", indent=2)
+        for each in self.troubles:
+            yield Line(f"{each.in_words}: {each.outcome}", indent=4)
+            if each.message:
+                yield Line(quoted(each.message, "faint"), indent=6)
 
 
 def kinds_in_words(kinds: Sequence[str], among: Collection[str]) -> str:

@@ -58,7 +58,7 @@ class Install(Fix):
 
 
 def install_one_of(stacks: Sequence[Stack], **details: Any) -> Install:
-    return Install(releases=tuple(each.torch for each in stacks), **details)
+    return Install(releases=tuple([each.torch for each in stacks]), **details)
 
 
 @dataclass(frozen=True)

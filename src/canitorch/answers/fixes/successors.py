@@ -17,10 +17,10 @@ MAX_STEPS = 3  # torch.gesv points to torch.solve, and that to torch.linalg.solv
 
 def successors(census: NameCensus, table: Table, name: str) -> list[Fix]:
     """The best first. `table` holds at least the cases about this name."""
-    return [*_verified(table, name), *_told(census, name)]
+    return [*verified_successors(table, name), *told_successors(census, name)]
 
 
-def _verified(table: Table, name: str) -> Iterator[Fix]:
+def verified_successors(table: Table, name: str) -> Iterator[Fix]:
     for case in table.cases:
         for repro in (each for each in case.repros if name in each.apis):
             for fix in (each.fix for each in remedy_for(table, case, repro).workarounds):
@@ -29,7 +29,7 @@ def _verified(table: Table, name: str) -> Iterator[Fix]:
                 yield Fix(what, fix.command, works_on=fix.works_on)
 
 
-def _told(census: NameCensus, name: str) -> Iterator[Fix]:
+def told_successors(census: NameCensus, name: str) -> Iterator[Fix]:
     chain = [name]
     while len(chain) <= MAX_STEPS and (following := _pointed_to(census, chain)):
         chain.append(following)

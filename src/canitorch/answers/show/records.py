@@ -1,4 +1,4 @@
-"""The cases and their results for programs: `show --json`, and the site's results.json."""
+"""The cases and their results for programs: `show --json`, and the site's results.json.gz."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

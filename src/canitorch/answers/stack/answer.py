@@ -59,10 +59,10 @@ class StackAnswer(Shown):
         if (card := question.setup.card) and card.is_jetson:
             yield Line(FOR_JETSON.format(card=card), style="strong")
         elif not fits:
-            told = conflict_in_words(question.setup.stacks, question.conflicting)
+            told = self.conflict_in_words()
             is_by_default = self.reported and not question.setup.installer.conda
             yield Line(f"In the default wheels: {told}" if is_by_default else told, style="strong")
-            yield from map(Line, self._of_libraries())
+            yield from map(Line, self.why_no_library())
         elif question.has_wishes:
             newest = " The newest:" if len(fits) > 1 else ""
             yield Line(f"Fits: torch {self._in_words(question.fitting)}.{newest}", style="strong")
@@ -86,7 +86,10 @@ class StackAnswer(Shown):
             else str(releases)
         )
 
-    def _of_libraries(self) -> Iterator[str]:
+    def conflict_in_words(self) -> str:
+        return conflict_in_words(self.question.setup.stacks, self.question.conflicting)
+
+    def why_no_library(self) -> Iterator[str]:
         question = self.question
         asked = meeting(question.setup.stacks, [question.torch] if question.torch else [])
         for each in question.libraries:
@@ -152,7 +155,7 @@ def _fit(question: StackQuestion, stack: Stack) -> Fit:
         install=question.install(chosen),
         flavour=None if chosen.place == "default" else chosen.flavour,
         source=chosen.source,
-        remarks=remarks + remarks_on(chosen, question.setup.card, question.setup.platform),
+        remarks=remarks + remarks_on(chosen, question.setup.platform),
         build=chosen,
     )
 

@@ -7,8 +7,8 @@ from packaging.version import Version
 from canitorch.core.releases import DASH
 from canitorch.subjects.installs.architectures import GPUS, cuda_number, oldest_driver
 from canitorch.subjects.installs.builds import CHANNELS, TorchBuild
-from canitorch.subjects.installs.gpu_names import AMD, APPLE, Card
-from canitorch.subjects.installs.model import WINDOWS, Platform
+from canitorch.subjects.installs.gpu_names import AMD, APPLE
+from canitorch.subjects.installs.model import PLATFORM_NAMES, WINDOWS, Platform
 from canitorch.subjects.installs.stacks import Stack
 
 OF_LINUX = "CUDA, NumPy and C++ are those of the default wheel for Linux x86-64."
@@ -18,24 +18,22 @@ FOR_JETSON = (
 )
 
 
-def remarks_on(build: TorchBuild, card: Card | None, platform: Platform | None) -> list[str]:
-    """What somebody who installs this build must know."""
+def remarks_on(build: TorchBuild, platform: Platform | None) -> list[str]:
+    """What somebody who installs this build must know. `platform` is the one that they named."""
     remarks = []
     if build.lacks_cuda:
-        whose = (
-            f"The default wheel for {build.platform}" if build.place == "default" else "This build"
-        )
+        default = f"The default wheel for {PLATFORM_NAMES[build.platform]}"
+        whose = default if build.place == "default" else "This build"
         remarks.append(f"{whose} has no CUDA. If you have an NVIDIA GPU, name it.")
     if build.is_read and not platform:
-        remarks.append("The default wheel for Windows has no CUDA: there, add --platform windows.")
+        remarks.append("On Windows this wheel has no CUDA. There, name Windows as your platform.")
     if build.flavour == APPLE:
         remarks.append('It reaches the GPU as the device "mps".')
     if build.flavour.startswith(AMD):
         remarks.append(f"ROCm does not take every AMD card: {CHANNELS['rocm cards']}")
-    if build.cuda and card and not build.is_read:
-        remarks.append(
-            f"It needs driver {oldest_driver(build.cuda, build.platform == WINDOWS)} or later."
-        )
+    if build.cuda:
+        driver = oldest_driver(build.cuda, build.platform == WINDOWS)
+        remarks.append(f"For a GPU it needs NVIDIA's driver {driver} or later.")
     return remarks + ([f"Reported, and not measured: {build.source}"] if build.source else [])
 
 
@@ -43,7 +41,8 @@ def facts_of(stack: Stack) -> dict[str, str]:
     """For people, by heading. What is not known is left out."""
     build, every = stack.build, python_range(stack.pythons())
     platforms = (
-        place + (f" (Python {python_range(on)})" if python_range(on) != every else "")
+        PLATFORM_NAMES[place]
+        + (f" (Python {python_range(on)})" if python_range(on) != every else "")
         for place, on in stack.tables.wheels(stack.torch).items()
     )
     facts = {"Python": every, "Platforms": ", ".join(platforms), "NumPy": _numpy(stack)}

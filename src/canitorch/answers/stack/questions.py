@@ -46,9 +46,9 @@ def read_question(
     if setup.driver and not setup.card:
         setup = replace(setup, card=ANY_NVIDIA)
     is_elsewhere = setup.platform or own_platform == MEASURED_PLATFORM
-    if setup.card and own_platform and not is_elsewhere and not _why_not(setup.card, own_platform):
+    if setup.card and own_platform and not is_elsewhere and not why_not(setup.card, own_platform):
         setup = replace(setup, platform=own_platform)
-    if setup.card and setup.platform and (cause := _why_not(setup.card, setup.platform)):
+    if setup.card and setup.platform and (cause := why_not(setup.card, setup.platform)):
         raise BadInput(f"--gpu and {setup.platform} conflict: {cause}", "Leave out one.")
     wanted = [parse_requirement(each, "--with", "Write it like numpy<2.") for each in packages]
     for each in wanted:
@@ -65,7 +65,7 @@ def read_question(
     return StackQuestion(setup, wish, others, libraries, compiled)
 
 
-def _why_not(card: Card, platform: Platform) -> str | None:
+def why_not(card: Card, platform: Platform) -> str | None:
     if card.capability == APPLE:
         return None if platform == "macos-arm64" else "MPS is for Macs with Apple's own processors"
     if card.capability == AMD:

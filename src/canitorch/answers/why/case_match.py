@@ -22,9 +22,12 @@ from canitorch.core.published import internal
 from canitorch.core.releases import ReleaseSet
 from canitorch.render.blocks import Blocks, Line, Prose, Styled
 from canitorch.subjects.cases.history import History, histories, host_history
-from canitorch.subjects.cases.model import KINDS, Case, ChangeKind, Reported
+from canitorch.subjects.cases.model import KINDS, Case, ChangeKind, Check, Reported
 from canitorch.subjects.cases.table import Table
 from canitorch.subjects.cases.verdicts import Status, Verdict
+
+WITHOUT_A_FIX = "without a fix"
+NOT_EXPLAINED = "That does not explain your error: the cause may differ."
 
 
 @dataclass(frozen=True)
@@ -93,21 +96,35 @@ class CaseMatch:
         )
         yield from (reported_line(0, *claim, dict.fromkeys(on)) for claim, on in claims.items())
         if release:
-            yours = f"Your {release}" + (", as the text says" if stated else "")
-            yield Prose(f"{yours}: {self._on(release, measured, is_for_cuda)}")
+            whose = ", as the text says" if stated else ""
+            yield Prose(f"Your {release}{whose}, {WITHOUT_A_FIX}: {self._on(release)}")
         elif stated:
             named = " and ".join(stated[:5])
             yield Prose(f"The text names torch {named}, not one known release: give --torch.")
 
-    def _on(self, release: str, measured: Sequence[History], is_for_cuda: bool) -> str:
+    def _on(self, release: str) -> str:
+        case = next(each for each in self.table.cases if each.id == self.case)
+        told, is_ok = on_releases(self.table, case, self.remedy.repro)[release]
+        is_for_cuda = any(each.without_gpu and not each.measured for each in self.wordings)
+        return f"{told} {NOT_EXPLAINED}" if is_ok and not is_for_cuda else told
+
+
+def on_releases(table: Table, case: Case, check: Check) -> dict[str, tuple[str, bool]]:
+    """What it does on each known release as a sentence, and whether it is simply ok there."""
+    measured, hosted = histories(table, case, check), host_history(table, case, check)
+
+    def on(release: str) -> tuple[str, bool]:
         verdicts = {h.device: h.verdicts[release] for h in measured if release in h.verdicts}
         told = [f"{each.label} on {device}" for device, each in verdicts.items()]
-        outcomes = (outcome for outcome, on in self.without_gpu.items() if release in on)
-        build = self.table.matrix.builds_of([release])
-        told += [f"{each.replace('-', ' ')} without a GPU ({build})" for each in outcomes]
-        works = not is_for_cuda and {each.status for each in verdicts.values()} == {Status.OK}
-        differs = " That does not explain your error: the cause may differ." if works else ""
-        return f"{', '.join(told) or 'not measured'}.{differs}"
+        told += [
+            f"{outcome.replace('-', ' ')} without a GPU ({table.matrix.builds_of([release])})"
+            for outcome, releases in hosted.items()
+            if release in releases and outcome != "unknown"
+        ]
+        is_ok = {each.status for each in verdicts.values()} == {Status.OK}
+        return f"{', '.join(told) or 'not measured'}.", is_ok
+
+    return {release: on(release) for release in table.known}
 
 
 def case_matches(

@@ -9,6 +9,7 @@ FRAME = re.compile(
 )
 INSTALLED = re.compile(r"(?:site|dist)-packages[\\/]+(?:[\w.+-]+\.egg[\\/]+)?(\w+)")
 STANDARD = re.compile(r"(?i)[\\/]lib(?:64)?[\\/]+(?:python[\d.]+[\\/]+)?\w+(?:[\\/]+\w+)?\.py$")
+BETWEEN = ("torch", "importlib", "typing_extensions")
 OWN = ""
 LAST_CHARACTERS = 20_000
 
@@ -25,5 +26,5 @@ class Frames:
 
     def caller_of(self, package: str) -> str | None:
         """The installed package with the last frame outside this one. None for the user's code."""
-        between = (package, "torch", "importlib", "typing_extensions")
+        between = (package, *BETWEEN)
         return next((each for each in reversed(self.owners) if each not in between), OWN) or None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from canitorch.core.text import without_accents
 from canitorch.core.yaml_text import own_table
 
 RULES = own_table(Path(__file__).with_name("rules.yaml"))
@@ -17,7 +18,7 @@ _SUFFIX = re.compile(RULES["suffix"])
 
 def exact(text: str) -> str:
     """Words and numbers alone, with a space around each."""
-    text = f" {text} "
+    text = f" {without_accents(text)} "
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -9,7 +9,9 @@ from canitorch.core.project import find_knowledge
 
 
 def command(
-    name: Annotated[str, Argument(help="Such as F.gelu, Tensor.mT or transformers.AdamW.")],
+    name: Annotated[
+        str, Argument(help="Such as F.gelu, Tensor.mT, weights_only= or transformers.AdamW.")
+    ],
     device: Annotated[Literal["cpu", "cuda"], Option(help="The device of the dtypes.")] = "cpu",
     results: Results = None,
     as_json: AsJson = False,

@@ -8,7 +8,6 @@ from canitorch.cli.options import AsJson, Results
 from canitorch.cli.output import note, say, say_json
 from canitorch.core.project import find_project
 from canitorch.site.site import render_site
-from canitorch.subjects.cases.loading import load_table
 
 
 def command(
@@ -22,7 +21,7 @@ def command(
     An earlier site in that folder is replaced whole. A folder that holds other files is refused.
     """
     project = find_project(results)
-    index = render_site(project, load_table(project), out or project.site)
+    index = render_site(project, out or project.site)
     if as_json:
         say_json({"index": str(index)})
     else:

@@ -38,7 +38,7 @@ def command(
         respond(answer, in_json=False)
     notes(answer.problems())
     try:
-        answer.report = None if no_report else refresh_site(project, run.table, out or project.site)
+        answer.report = None if no_report else refresh_site(project, out or project.site)
     finally:  # the results are stored, whatever becomes of the site
         if as_json:
             say_json(answer)

@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument
 
 from canitorch.answers.api.answer import ApiAnswer
+from canitorch.answers.api.keyword import KeywordAnswer
 from canitorch.answers.api.library_name import LibraryNameAnswer
 from canitorch.answers.check.answer import CheckAnswer
 from canitorch.answers.check.fixing.answer import FixAnswer
@@ -34,7 +35,7 @@ ANSWERS: dict[str, list[type]] = {
     "stack": [StackAnswer],
     "doctor": [DoctorAnswer],
     "check": [CheckAnswer, FixAnswer, CheckpointAnswer],
-    "api": [ApiAnswer, LibraryNameAnswer],
+    "api": [ApiAnswer, LibraryNameAnswer, KeywordAnswer],
     "diff": [DiffAnswer],
     "values": [ValuesAnswer, StreamsAnswer],
     "try": [TryAnswer, ExplainedAnswer, SuiteAnswer, AgainstAnswer, PairsAnswer],

@@ -2,18 +2,18 @@
 window.canitorch.drawAnswer = function (answer, leads, cases) {
   "use strict";
 
-  const { address, codeBlock, element, strips } = window.canitorch;
+  const { address, codeBlock, element, link, paragraph, site, timelines } = window.canitorch;
   const MAX_NEAR = 3;
-  const { release, facts } = answer;
-  const text = (className, ...children) => element("p", { className }, ...children);
-  const link = (href, words) => element("a", { href }, words);
-  const card = (id, ...children) => element("section", { className: "card", id }, ...children);
-  const caseLink = (id, check) => link(address(cases.get(id).page, { release }, check), cases.get(id).title);
+  const { release, facts, library } = answer;
+  const card = (id, heading, ...children) => element("section", { className: "card", id }, element("h2", {}, heading), ...children);
+  const aside = (...children) => paragraph("muted small", ...children);
+  const caseLink = (id, anchor) => link(address(cases.get(id).page, { release }, anchor), cases.get(id).title.textContent);
   const list = (ids) => element("ul", {}, ...ids.map((id) => element("li", {}, caseLink(id))));
-  const drawFixes = (fixes) => fixes.flatMap(({ what, command }) => [text("fix", what), command && codeBlock(command, "the command")]);
+  const drawFixes = (fixes) => fixes.flatMap(({ what, command }) => [paragraph("what", what), command && codeBlock(command, "the command")]);
+  const caution = (text) => text && paragraph("caution", `Caution: ${text}`);
 
   function ofLeads() {
-    const lead = ([href, name, what]) => element("li", {}, element("a", { href }, element("b", {}, name), ` ${what}`));
+    const lead = ({ href, name, what, more = [] }) => element("li", {}, link(href, element("b", {}, name), ` ${what}`), ...more);
     return element("ul", { id: "leads" }, ...leads.map(lead));
   }
 
@@ -21,54 +21,67 @@ window.canitorch.drawAnswer = function (answer, leads, cases) {
     const torch = release && `torch ${release}${facts.local ? `+${facts.local}` : ""}`;
     const read = [torch, facts.python && `Python ${facts.python}`, facts.platform, facts.card && facts.gpu, facts.driver && `driver ${facts.driver}`];
     const page = address("stack.html", { python: facts.python, platform: facts.platform, gpu: facts.card, driver: facts.driver, installer: facts.installer });
-    const limit = read.some(Boolean) ? `For ${read.filter(Boolean).join(", ")}. ` : "";
     const further = kind === "checkpoint" ? link("checkpoints.html", "Which files load where") : link(page, "What goes with which torch");
-    const more = text("muted works", limit, further);
-    return card("around-torch", element("h2", {}, summary), ...drawFixes(fixes), more);
+    return card("around-torch", summary, ...drawFixes(fixes), aside(read.some(Boolean) && `For ${read.filter(Boolean).join(", ")}. `, further));
   }
 
   function ofCensus({ kind, name, summary, device, also = [], works, fixes }) {
     const pass = summary.startsWith("The backward pass") && "backward";
     return card(
       "from-census",
-      element("h2", {}, summary),
-      kind !== "attribute" && works.includes(release) && text("caution", `It works on ${release}, so see which torch your code imports.`),
-      also.length && text("muted", `The message also fits ${also.join(", ")}.`),
+      summary,
       ...drawFixes(fixes),
-      kind !== "attribute" && text("works", link(address("api.html", { release, device, pass, q: name }), `The whole history of ${name}`)),
+      kind !== "attribute" && works.includes(release) && paragraph("caution", `It works on ${release}, so see which torch your code imports.`),
+      also.length && paragraph("muted", `The message also fits ${also.join(", ")}.`),
+      kind !== "attribute" && aside(link(address("api.html", { release, device, pass, q: name }), `The whole history of ${name}`)),
     );
   }
 
-  function ofFix(repro, [advice, code, caution, evidence]) {
-    if (!code) return [text("advice", advice)];
-    const side = (heading, lines) => element("div", { className: heading.toLowerCase() }, text("step", heading), codeBlock(lines, "the fix"));
+  function ofRemedy({ repro, fix: [advice, code, warning, evidence], pins, noPin }) {
+    const side = (heading, lines) => element("div", { className: heading.toLowerCase() }, paragraph("step", heading), codeBlock(lines, "the fix"));
+    const ofPin = (pin) => [
+      paragraph("step", `${code ? "Or pin" : "Pin"}, as measured on ${pin.device.toUpperCase()}`),
+      caution(pin.caution),
+      codeBlock(`pip install "torch${pin.specifier}"`, "the pin"),
+    ];
     return [
-      text("advice", `What to do: ${advice}`),
-      element("div", { className: "halves" }, side("Before", repro.lines), side("After", code)),
-      caution && text("caution", `Caution. ${caution}`),
-      text("muted works", evidence),
+      paragraph("advice", code ? `What to do: ${advice}` : advice),
+      code && element("div", { className: "halves" }, side("Before", repro.lines), side("After", code)),
+      caution(warning),
+      evidence && paragraph("muted small", evidence),
+      ...pins.flatMap(ofPin),
+      noPin && paragraph("", noPin),
     ];
   }
 
-  function ofCase({ case: id, doubt, cause, repro, fix }) {
-    const { row } = cases.get(id).rows.find((each) => each.row.dataset.check === repro.name);
-    const copies = [...row.querySelectorAll(".strip")].flatMap((strip) => [
-      element("span", { className: "on" }, strip.dataset.on.toUpperCase()),
-      strip.cloneNode(true),
-    ]);
-    const timelines = element("div", { className: "timelines" }, ...copies);
-    const ranges = strips.rangesIn(timelines);
-    ranges.forEach((range) => strips.mark(range, release));
-    const summary = row.cells[0].firstElementChild.firstChild.textContent;
+  function ofCase(best) {
+    const { row } = cases.get(best.case).rows.find((each) => each.row.dataset.check === best.repro.name);
+    const copies = [document.querySelector("thead .line"), ...row.querySelectorAll(".line")].map((each) => each.cloneNode(true));
+    const history = element("div", { className: "history" }, ...copies);
+    history.querySelector(".every-release").remove();
+    history.dataset.check = best.repro.name;
+    history.style.setProperty("--builds", site.builds.length);
+    timelines.markMine(history, site.builds, release);
     return card(
       "best-case",
-      element("h2", {}, caseLink(id, repro.name)),
-      doubt && text("muted works", doubt),
-      release && text("yours", element("b", {}, `On your ${release}, without a fix: `), `${strips.inWords(ranges, release)}.`),
-      text("", cause),
-      ...ofFix(repro, fix),
-      text("step", `The case's own code: ${summary}`, repro.is_analogue && " The meta device stands in for a GPU."),
-      timelines,
+      Object.assign(caseLink(best.case, `fix-${best.repro.name}`), { className: "title" }),
+      paragraph("cause", best.cause),
+      best.doubt && paragraph("caution", best.doubt),
+      ...ofRemedy(best),
+      best.yours && paragraph("yours", best.yours),
+      paragraph("step", "The case's own code, without a fix.", best.repro.is_analogue && " The meta device stands in for a GPU."),
+      history,
+    );
+  }
+
+  function ofLibrary() {
+    const isMeasured = site.libraries.includes(library);
+    return card(
+      "in-library",
+      `The failing line is in ${library}, so another version of it may mend this.`,
+      paragraph("", "This page does not choose that version. The command does, from the text that you pasted:"),
+      codeBlock("canitorch why < error.txt", "the command"),
+      isMeasured && aside(link(address("libraries.html", { library, release }), `The versions of ${library} that ran beside each torch`)),
     );
   }
 
@@ -76,15 +89,17 @@ window.canitorch.drawAnswer = function (answer, leads, cases) {
     const { near, warnings, nextStep } = answer;
     return card(
       "no-match",
-      element("h2", {}, near.length ? "No case surely fits. These are near:" : "No known case matches this."),
+      near.length ? "No case surely fits. These are near:" : "No known case matches this.",
       near.length && list(near.slice(0, MAX_NEAR)),
-      nextStep && text("muted works", nextStep),
-      warnings.length && text("step", "Known warnings in the text, apart from its error"),
+      nextStep && paragraph("", nextStep),
+      warnings.length && paragraph("step", "Known warnings in the text, apart from its error"),
       warnings.length && list(warnings),
     );
   }
 
-  const found = [answer.stack && ofStack(answer.stack), answer.best && ofCase(answer.best), answer.census && ofCensus(answer.census)];
-  const isAnswered = found.some(Boolean) || (leads.length && !answer.near.length);
-  return [leads.length && ofLeads(), ...found, !isAnswered && ofNothing()].filter(Boolean);
+  const found = [answer.stack && ofStack(answer.stack), answer.census && ofCensus(answer.census), answer.best && ofCase(answer.best)];
+  const isAnswered = found.some(Boolean) || leads.length;
+  const readsWheels = answer.mayBeOfALibrary && aside("If a library such as transformers lacks the name or the argument, ", element("code", {}, "canitorch why"), " also reads its versions. This page does not.");
+  if (readsWheels) readsWheels.id = "of-a-library";
+  return [leads.length && ofLeads(), library && ofLibrary(), ...found, !isAnswered && ofNothing(), readsWheels].filter(Boolean);
 };

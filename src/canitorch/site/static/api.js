@@ -2,56 +2,55 @@
 (function () {
   "use strict";
 
-  const { bind, census, counted, element, load, nameCard, names, own } = window.canitorch;
-  const MAX_SHOWN = 12;
-  const EXAMPLES = [
-    "torch.compile",
-    "torch.load",
-    "torch.nn.functional.scaled_dot_product_attention",
-    "torch.linalg.solve",
-    "torch.inference_mode",
-    "torch.Tensor.mT",
-    "torch.symeig",
-    "torch.rfft",
-  ];
-  let newest;
+  const { address, bind, census, counted, element, link, load, nameCard, names, own, paragraph, spelling } = window.canitorch;
+  const MAX_LISTED = 12;
 
-  async function olderNote(query) {
-    const [, found] = Object.entries(await load("older")).find(([name]) => `${query}.`.startsWith(`${name}.`)) ?? [];
-    return found && [`${query} ${found[1]}. `, element("a", { href: `cases/${encodeURIComponent(found[0])}.html` }, "Its case")];
+  async function olderNote(written) {
+    const [, found] = Object.entries(await load("older")).find(([name]) => `${written}.`.startsWith(`${name}.`)) ?? [];
+    return found && [`${written} ${found[1]}. `, link(`cases/${encodeURIComponent(found[0])}.html`, "Its case")];
   }
 
-  // Returns the name to open, the names to list, and what to say of them.
-  async function search(query, all) {
-    const written = query.replace(/[(=].*/s, "").trim();
-    const keyword = /^\w+=/.test(query) ? written : null;
-    const { name, near } = keyword ? { near: [] } : await names.fullName(written);
-    const holding = keyword ? [] : census.find(all, query).filter((each) => each !== name);
-    if (name) return [name, holding, [`Found ${name}${holding.length ? `, and ${counted(holding.length, "other name")} with that text` : ""}.`]];
-    const takers = own(await load("takers"), written)?.toSorted((a, b) => a.length - b.length);
-    if (takers && (keyword || !holding.length)) return [null, takers, [`${counted(takers.length, "name")} with the keyword ${written}=.`]];
-    const others = [...new Set(/\./.test(written) || !holding.length ? [...near, ...holding] : holding)];
-    const told = `No measured release has ${written}.${others.length ? " These are near:" : ""}`;
-    const isWords = holding.length && !/\./.test(written);
-    return [null, others, (await olderNote(written)) ?? [isWords ? `${counted(others.length, "name")} with that text.` : told]];
+  // Returns what to say, the names to draw, and those that only get a link.
+  async function search(query) {
+    const [{ libraries, most_takers }, [written = query]] = [await load("census"), spelling.formsOf(query)];
+    const library = written.includes(".") && own(libraries, names.packageOf(written));
+    if (library) return { told: [`This page has no names of ${library}. The command has: `, element("code", {}, `canitorch api ${written}`)] };
+    const { name, near } = await names.fullName(query);
+    if (name) return { told: [`Found ${name}.`], opened: name, drawn: [name], keywords: spelling.keywordsIn(query) };
+    const keyword = await names.keywordIn(query);
+    if (keyword) {
+      const takers = (await load("takers"))[keyword];
+      const rest = takers.length > most_takers ? ` The first ${most_takers} are shown.` : "";
+      return { told: [`${keyword}= is a keyword of ${counted(takers.length, "name")}.${rest}`], drawn: takers.slice(0, most_takers), keywords: [keyword] };
+    }
+    const others = [...new Set([...(await near()), ...census.find((await load("public-names")).names, query)])];
+    return { told: (await olderNote(written)) ?? [`No measured release has ${written}.${others.length ? " These are near:" : ""}`], listed: others };
+  }
+
+  function list(some) {
+    const items = some.slice(0, MAX_LISTED).map((name) => element("li", {}, link(address("", { q: name }), name)));
+    return element("ul", { className: "names" }, ...items);
+  }
+
+  // On demand, since all the names are a large download.
+  function similar(query, opened) {
+    const fold = element("details", { className: "script", id: "similar" }, element("summary", {}, "Other names with that text"));
+    const fill = async () => {
+      const found = census.find((await load("public-names")).names, query).filter((each) => each !== opened);
+      fold.append(found.length ? list(found) : paragraph("muted", "There is none."));
+    };
+    fold.addEventListener("toggle", fill, { once: true });
+    return fold;
   }
 
   async function update(values) {
-    newest = values;
-    const count = document.getElementById("count");
-    count.ariaBusy = "true";
-    const [query, all] = [values.q.trim(), (await load("census")).public];
-    const examples = [null, EXAMPLES.filter((each) => all.includes(each)), [`${counted(all.length, "name")}. Some examples:`]];
-    const [opened, listed, told] = query ? await search(query, all) : examples;
-    if (newest !== values) return;
-    const asked = { ...values, keywords: query.match(/\w+(?= ?=)/g) ?? [query] };
-    const shown = [opened, ...listed].filter(Boolean).slice(0, MAX_SHOWN);
-    const cards = await Promise.all(shown.map((name) => nameCard(name, asked, name === opened)));
-    if (newest !== values) return;
-    document.getElementById("hits").replaceChildren(...cards);
-    count.replaceChildren(...told, listed.length > MAX_SHOWN ? ` The closest ${MAX_SHOWN} are shown.` : "");
-    count.ariaBusy = "false";
+    const query = values.q.trim();
+    const { told = [], opened, drawn = [], listed = [], keywords } = query ? await search(query) : {};
+    const cards = await Promise.all(drawn.map((name) => nameCard(name, { ...values, keywords }, name === opened)));
+    document.getElementById("hits").replaceChildren(...cards, listed.length ? list(listed) : "", opened ? similar(query, opened) : "");
+    document.getElementById("count").replaceChildren(...told);
+    document.getElementById("dtypes-first").hidden = !document.querySelector(".pass");
   }
 
-  bind(document.getElementById("lookup"), update);
+  bind(update);
 })();

@@ -1,50 +1,41 @@
-// A case's page, for the reader's release: what each check does there, and its command.
+// A case's page, for the reader's release. Python wrote each variant, and this only picks.
 (function () {
   "use strict";
 
-  const { bind, strips } = window.canitorch;
-  const form = document.getElementById("mine");
-  const checks = [...document.querySelectorAll(".check")].map((section) => ({ section, ranges: strips.rangesIn(section) }));
-  const outcomes = [...document.querySelectorAll(".outcome[data-torch]")].map((item) => {
-    const code = item.querySelector("details code");
-    return { item, code, command: code?.textContent, anchors: [...item.querySelectorAll(":scope > span")] };
-  });
-  const releaseOf = (anchor) => anchor?.id.split("-").slice(2).join("-");
-  const isTarget = ({ id }) => `#${encodeURIComponent(id)}` === location.hash;
+  const { bind, place, site, timelines } = window.canitorch;
+  const variants = new Map([...document.querySelectorAll("#run-one code, .yours")].map((each) => [each, each.textContent]));
+  const cellOf = (anchor) => /^(\w+)-(cpu|cuda)-(.+)$/u.exec(anchor ?? "")?.slice(1) ?? [];
 
-  function showOutcome({ item, code, command, anchors }, release) {
-    const own = anchors.find((each) => releaseOf(each) === release);
-    const anchor = own ?? anchors.find(isTarget);
-    const torch = releaseOf(anchor) ?? item.dataset.torch;
-    item.classList.toggle("mine", Boolean(own));
-    if (code) code.textContent = anchor?.dataset.command ?? command.replace(`--torch ${item.dataset.torch}`, `--torch ${torch}`);
-    for (const setup of item.querySelectorAll("[data-releases]")) {
-      setup.hidden = Boolean(anchor) && !setup.dataset.releases.split(" ").includes(torch);
+  // Shows those that hold the release, and else the one that names none.
+  function pick(parent, release) {
+    const own = [...parent.children].filter((each) => each.dataset.on && timelines.holds(each.dataset.on, release));
+    for (const each of parent.children) each.hidden = own.length ? !own.includes(each) : "on" in each.dataset;
+    for (const [each, text] of variants) {
+      if (parent.contains(each) && text.includes("RELEASE")) each.textContent = text.replace("RELEASE", release);
     }
   }
 
   function update({ release }) {
-    outcomes.forEach((each) => showOutcome(each, release));
-    for (const { section, ranges } of checks) {
-      ranges.forEach((range) => strips.mark(range, release));
-      for (const line of document.querySelectorAll(`.yours[data-check="${section.id}"]`)) {
-        line.hidden = !release;
-        line.textContent = `On your ${release}${"unfixed" in line.dataset ? ", without a fix" : ""}: ${strips.inWords(ranges, release)}.`;
-      }
-    }
-    for (const first of document.querySelectorAll(".fix-for[data-for='']")) {
-      const fixes = [...first.parentElement.querySelectorAll(":scope > .fix-for")];
-      const own = fixes.find((each) => each.dataset.for.split(" ").includes(release)) ?? first;
-      fixes.forEach((each) => (each.hidden = each !== own));
-    }
-    const run = document.querySelector("#run-one code");
-    run.textContent = run.textContent.replace(/--torch \S+/, `--torch ${/^[\d.]+$/.test(release) ? release : "latest"}`);
+    const linked = cellOf(place.target())[2];
+    for (const parent of document.querySelectorAll(".by-release")) pick(parent, (parent.id === "run-one" && linked) || release);
+    for (const each of document.querySelectorAll(".outcome[data-on]")) each.classList.toggle("mine", timelines.holds(each.dataset.on, release));
+    timelines.markMine(document.querySelector(".checks"), site.builds, release);
   }
+
+  // Each release of each check has an address, like #test_it-cpu-2.1.0.
+  window.canitorch.locate = (anchor) => {
+    const [check, device, torch] = cellOf(anchor);
+    const outcomes = document.getElementById(check)?.querySelectorAll(`.outcome[data-device=${device}]`) ?? [];
+    return [...outcomes].find((each) => timelines.holds(each.dataset.on, torch));
+  };
 
   // A badge is pasted into another site, so it needs this one's whole address.
   for (const code of document.querySelectorAll(".badge code")) {
     code.textContent = code.textContent.replace(/(?<=\]\()[^)]+/g, (path) => new URL(path, new URL("..", location)));
   }
-  bind(form, update);
-  window.addEventListener("hashchange", () => update({ release: form.elements.release.value }));
+  document.querySelector(".checks").addEventListener("click", (event) => {
+    const anchor = timelines.anchorAt(event);
+    if (anchor) location.hash = encodeURIComponent(anchor);
+  });
+  bind(update);
 })();

@@ -2,13 +2,16 @@
 window.canitorch.census = (function () {
   "use strict";
 
-  const { element, labelOf } = window.canitorch;
+  const { element, labelOf, spelling } = window.canitorch;
   // How each state of a name and each status of a call is drawn, and what it is called.
   const LOOKS = {
     present: ["ok", "present"],
     deprecated: ["warns", "deprecated"],
     removed: ["error", "removed"],
     missing: ["absent", "not yet"],
+    taken: ["ok", "taken"],
+    refused: ["error", "refused"],
+    "no-name": ["absent", "no such name"],
     works: ["ok", "works"],
     fails: ["error", "fails"],
     crash: ["crash", "crash"],
@@ -72,22 +75,14 @@ window.canitorch.census = (function () {
       drawn.style.setProperty("--n", releases.length);
       return drawn;
     };
-    return element("div", { className: "strip" }, ...ranges(cells).map(draw));
+    return element("span", { className: "strip" }, ...ranges(cells).map(draw));
   }
 
-  // The names that hold every word, the closest first. F and nn are read as people import them.
+  // The names that fit the text, the closest first.
   function find(names, text) {
-    const query = text.trim().replace(/\(.*/s, "").replace(/^F\./, "nn.functional.");
-    const words = query.toLowerCase().split(/\s+/);
-    const distance = (name) => {
-      if (name === query || name === `torch.${query}`) return 0;
-      return name.toLowerCase().endsWith(`.${words.at(-1)}`) ? 1 : 2;
-    };
-    return names
-      .filter((name) => words.every((word) => name.toLowerCase().includes(word)))
-      .map((name) => ({ name, rank: distance(name) * 1000 + name.length }))
-      .sort((a, b) => a.rank - b.rank)
-      .map((each) => each.name);
+    const [name = ""] = spelling.formsOf(text);
+    const distance = (each) => ([name, `torch.${name}`].includes(each) ? 0 : each.toLowerCase().endsWith(`.${name.split(".").at(-1).toLowerCase()}`) ? 1 : 2);
+    return names.filter(spelling.filterFor(text)).map((each) => [distance(each) * 1000 + each.length, each]).sort((a, b) => a[0] - b[0]).map(([, each]) => each);
   }
 
   return { deviceName, find, lookOf, passOf, ranges, strip, valueAt };

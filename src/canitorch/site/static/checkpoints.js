@@ -1,8 +1,8 @@
-// The grid of one kind of file: saved on each release, loaded on each.
+// The checkpoints of a pair of releases, and the grid of one kind of file on every pair.
 (function () {
   "use strict";
 
-  const { bind, counted, describe, element, load } = window.canitorch;
+  const { bind, counted, describe, element, load, message, transfers } = window.canitorch;
   const NOT_RUN = { look: "not-run", words: "was not run", message: "" };
   const NOT_SAVED = { look: "absent", words: "cannot be saved there", message: "" };
 
@@ -12,10 +12,10 @@
     return row.map((at) => data.outcomes[at]).map((each) => (each && mode ? each.default : each) ?? NOT_RUN);
   }
 
-  function drawGrid({ releases }, rows) {
-    const cell = (saver) => ({ look, words, message }, at) => {
-      const title = `Saved on ${saver}, loaded on ${releases[at]}: ${words}\n${message}`.trim();
-      return element("span", { className: `chip ${look}`, title });
+  function drawGrid({ releases }, rows, { from, to }) {
+    const cell = (saver) => (outcome, at) => {
+      const title = `Saved on ${saver}, loaded on ${releases[at]}: ${outcome.words}\n${outcome.message}`.trim();
+      return element("span", { className: `chip ${outcome.look}${saver === from && releases[at] === to ? " mine" : ""}`, title });
     };
     const grid = document.getElementById("grid");
     grid.style.setProperty("--n", releases.length);
@@ -28,7 +28,7 @@
 
   // Savers whose files end alike on the same releases are one entry.
   function drawList({ releases, known }, rows) {
-    const keyOf = ({ look, words, message }) => JSON.stringify([look, words, look === "warns" ? "" : message]);
+    const keyOf = (each) => JSON.stringify([each.look, each.words, each.look === "warns" ? "" : each.message]);
     const parts = rows.flatMap(([saver, row]) =>
       [...Map.groupBy(row.keys(), (at) => keyOf(row[at]))].map(([key, places]) => ({ saver, key, places, outcome: row[places.at(-1)] })),
     );
@@ -37,20 +37,33 @@
       const [{ outcome, places }, saved] = [alike[0], describe(alike.map((each) => each.saver), known)];
       const where = outcome === NOT_SAVED ? saved : `Saved on ${saved}, loaded on ${describe(places.map((at) => releases[at]), known)}`;
       const chip = element("span", { className: `chip ${outcome.look}` }, outcome.words);
-      return element("li", {}, element("p", {}, chip, ` ${where}`), outcome.look !== "warns" && outcome.message && element("pre", { className: "message" }, outcome.message));
+      return element("li", {}, element("p", {}, chip, ` ${where}`), outcome.look !== "warns" && outcome.message && message(outcome.message));
     };
     document.querySelector("#blocks ul").replaceChildren(...blocks.map(item));
   }
 
-  async function update(values, isUnderstood) {
-    const data = await load("checkpoints");
-    const rows = isUnderstood ? data.savers.map((saver) => [saver, rowOf(data, values, saver)]) : [];
-    const ran = rows.flatMap(([, row]) => row).filter(({ look }) => !["absent", "not-run"].includes(look));
-    const working = ran.filter(({ look }) => ["ok", "warns"].includes(look));
-    document.getElementById("count").textContent = isUnderstood ? `${values.kind} works in ${working.length.toLocaleString("en")} of ${counted(ran.length, "pair")}.` : "";
-    drawGrid(data, rows);
-    drawList(data, rows);
+  function centre(cell) {
+    const frame = cell.closest(".scrolls");
+    frame.scrollTo(cell.offsetLeft - frame.clientWidth / 2, cell.offsetTop - frame.clientHeight / 2);
   }
 
-  bind(document.getElementById("picker"), update);
+  async function update(values, isUnderstood) {
+    const { from, to, kind } = values;
+    document.getElementById("comparison").hidden = !isUnderstood;
+    if (!isUnderstood) return;
+    const [data, { items }] = await Promise.all([load("checkpoints"), transfers(from, to)]);
+    const rows = data.savers.map((saver) => [saver, rowOf(data, values, saver)]);
+    const ran = rows.flatMap(([, row]) => row).filter(({ look }) => !["absent", "not-run"].includes(look));
+    const [plainly, trusted] = ["ok", "warns"].map((wanted) => ran.filter(({ look }) => look === wanted).length.toLocaleString("en"));
+    const own = new Map(rows).get(from)?.[data.releases.indexOf(to)] ?? NOT_RUN;
+    const others = `It works in ${plainly} of ${counted(ran.length, "pair")}${trusted === "0" ? "" : `, and in ${trusted} more only with weights_only=False`}.`;
+    const unknown = element("li", {}, `${from} and ${to} were not both measured, so nothing is known.`);
+    document.querySelector("#transfer ul").replaceChildren(...(items.length ? items : [unknown]));
+    document.getElementById("count").textContent = `${kind}, saved on ${from} and loaded on ${to}: ${own.words}. ${others}`;
+    drawGrid(data, rows, values);
+    drawList(data, rows);
+    document.querySelectorAll("#grid .mine").forEach(centre);
+  }
+
+  bind(update);
 })();

@@ -16,8 +16,10 @@
     return element("tr", {}, element("th", { scope: "row" }, name.replace(/^torch\./, "")), ...cells);
   }
 
-  async function update(values, isUnderstood) {
-    const sheet = isUnderstood && (await load("operators"))[values.device];
+  async function update(chosen, isUnderstood) {
+    const sheet = isUnderstood && (await load("operators"))[chosen.device];
+    const newest = sheet && sheet.columns.slice(0, sheet.releases).findLast((torch) => sheet.hardware[torch]);
+    const values = { ...chosen, release: chosen.release || newest || (sheet && Object.keys(sheet.hardware)[0]) };
     const hardware = sheet && sheet.hardware[values.release];
     const all = hardware ? Object.keys(sheet.operators) : [];
     const names = values.q.trim() ? census.find(all, values.q) : all.sort(methodsLast);
@@ -29,5 +31,5 @@
       : sheet ? `${where} was not measured. These were: ${describe(Object.keys(sheet.hardware), sheet.columns)}.` : "";
   }
 
-  bind(document.getElementById("picker"), update);
+  bind(update);
 })();

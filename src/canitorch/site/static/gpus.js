@@ -1,7 +1,8 @@
 // From a GPU's name to its compute capability, by the table of subjects/installs/gpus.yaml.
 "use strict";
 
-window.canitorch.cardIn = function ({ cards, bare }, text, isName = false) {
+window.canitorch.cardIn = function (text, isName = false) {
+  const { cards, bare, on_arm } = window.canitorch.site.gpus;
   const number = isName && /^(?:(?:sm|compute|cc)[_ -]?(1?\d)\.?(\d)[af]?)$/i.exec(text.trim());
   if (number) return { capability: `${number[1]}.${number[2]}`, words: text };
   let words = (text.toLowerCase().match(/[a-z]+|\d+/g) ?? []).join(" ");
@@ -10,7 +11,8 @@ window.canitorch.cardIn = function ({ cards, bare }, text, isName = false) {
   }
   for (const [card, capability] of cards) {
     const found = new RegExp(`\\b(?:${card})\\b`).exec(words);
-    if (found) return Array.isArray(capability) ? null : { capability, words: found[0] }; // several cards have that name
+    if (found && Array.isArray(capability)) return null; // several cards have that name
+    if (found) return { capability, words: found[0], platform: new RegExp(`\\b(?:${on_arm})\\b`).test(words) && "linux-aarch64" };
   }
   return null;
 };

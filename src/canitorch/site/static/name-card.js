@@ -2,10 +2,10 @@
 window.canitorch.nameCard = (function () {
   "use strict";
 
-  const { census, element, findings, labelOf, load, names, own } = window.canitorch;
+  const { census, element, findings, labelOf, load, message, names, own, paragraph, place } = window.canitorch;
   const UNKNOWN_DEFAULT = "?";
-  const message = (line) => element("pre", { className: "message" }, line);
-  const note = (line) => element("p", { className: "works" }, line);
+  const note = (line) => paragraph("small", line);
+  const mayTake = ({ arguments: { others } }, keyword) => others === true || others.includes(keyword);
   const releasesOf = (history) => history.map((each) => each.torch);
 
   function lastMessages(cells, prefix = "") {
@@ -15,9 +15,8 @@ window.canitorch.nameCard = (function () {
 
   function keywordRow(keyword, known, ranges) {
     const defaultOf = (each) => each.arguments.defaults.find(([name]) => name === keyword);
-    const mayTake = ({ arguments: { others } }) => others === true || others.includes(keyword);
     const taken = known.filter(defaultOf);
-    const others = Map.groupBy(known.filter((each) => !defaultOf(each)), mayTake);
+    const others = Map.groupBy(known.filter((each) => !defaultOf(each)), (each) => mayTake(each, keyword));
     const defaults = Map.groupBy(taken, (each) => defaultOf(each)[1]);
     const isChanged = defaults.size - defaults.has(UNKNOWN_DEFAULT) > 1;
     const told = [...defaults].map(([value, on]) => {
@@ -91,11 +90,11 @@ window.canitorch.nameCard = (function () {
   }
 
   async function details(name, history, cells, asked) {
-    const [rules, values, [first, others]] = await Promise.all([load("census"), load("values"), passParts(name, asked)]);
+    const spellings = [name, ...history.map((each) => each.home)];
+    const [rules, changed, [first, others]] = await Promise.all([load("census"), findings.about(spellings), passParts(name, asked)]);
     const ranges = (some) => names.ranges(rules, name, releasesOf(some));
     const working = history.filter((each) => each.isMeasured && names.works(each));
     const lazy = working.filter((each) => each.needsImport);
-    const changed = findings.about(values, [name, ...history.map((each) => each.home)]);
     return [
       names.packageOf(name) !== "torch" && working.length && note(`There on ${ranges(working)}.`),
       ...lastMessages(cells),
@@ -108,21 +107,33 @@ window.canitorch.nameCard = (function () {
     ].filter(Boolean);
   }
 
-  return async function (name, asked, isOpen) {
+  function keywordState(cell, keyword) {
+    if (cell.state === "unmeasured" || names.isGone(cell)) return names.isGone(cell) ? "no-name" : cell.state;
+    if (!names.works(cell) || !cell.arguments) return "unknown";
+    return names.takes(cell, keyword) ? "taken" : mayTake(cell, keyword) ? "unknown" : "refused";
+  }
+
+  // A question about a keyword gets that keyword's range, and not the name's.
+  function strips(cells, { keywords, release }) {
+    const known = keywords.filter((keyword) => cells.some((each) => names.takes(each, keyword)));
+    const ofKeyword = (keyword) => [
+      element("code", {}, `${keyword}=`),
+      census.strip(cells.map((each) => ({ torch: each.torch, state: keywordState(each, keyword) })), release),
+    ];
+    return known.length ? known.flatMap(ofKeyword) : [census.strip(cells, release)];
+  }
+
+  return async function (name, asked, isFirst) {
     const [history, { never_measured }] = await Promise.all([names.history(name), load("census")]);
     const cells = history.map((each) => (each.message === never_measured ? { torch: each.torch, state: "unmeasured" } : each));
-    const more = element("div", { hidden: !isOpen });
-    const button = element("button", { type: "button", ariaExpanded: String(isOpen) }, name);
+    const summary = element("summary", {}, element("b", {}, name), ...strips(cells, asked));
+    const card = element("details", { className: "card name", id: name, open: place.isOpen(name) ?? isFirst }, summary);
     const fill = async () => {
       const parts = await details(name, history, cells, asked);
-      more.replaceChildren(...(parts.length ? parts : ["The census holds no arguments or dtypes for this name."]));
+      card.append(...(parts.length ? parts : [note("The census holds no arguments or dtypes for this name.")]));
     };
-    button.addEventListener("click", () => {
-      more.hidden = !more.hidden;
-      button.ariaExpanded = String(!more.hidden);
-      if (!more.hidden) fill();
-    });
-    if (isOpen) await fill();
-    return element("div", { className: "card name" }, button, census.strip(cells, asked.release), more);
+    if (card.open) await fill();
+    else card.addEventListener("toggle", fill, { once: true });
+    return card;
   };
 })();

@@ -2,9 +2,9 @@
 "use strict";
 
 window.canitorch.nameChanges = function (names, keywords, { from, to, q }) {
-  const { address, census, element, restoreFold } = window.canitorch;
+  const { address, census, element, link, spelling } = window.canitorch;
   const [WORKS, GONE] = [["present", "deprecated"], ["removed", "missing"]];
-  const words = q.toLowerCase().split(/\s+/);
+  const fits = spelling.filterFor(q);
   const has = (history, torch, states) => states.includes(census.valueAt(names, history, torch));
   const takes = (history, torch) => census.valueAt(keywords, history, torch);
 
@@ -17,15 +17,15 @@ window.canitorch.nameChanges = function (names, keywords, { from, to, q }) {
   // `changesOf` gives the lines for one name.
   function grouped(id, changesOf) {
     const lines = names.groups.map(([, , members]) => members.flatMap(([name, history]) => changesOf(name, history)));
-    const wanted = outermost(lines.flat().filter((line) => words.every((word) => line.toLowerCase().includes(word))));
+    const wanted = outermost(lines.flat().filter(fits));
     const items = names.groups.flatMap(([group, leads], at) => {
       const shown = lines[at].filter((line) => wanted.has(line));
       if (!shown.length) return [];
-      const link = (line) => element("li", {}, element("a", { href: address("api.html", { release: to, q: line }) }, line));
+      const item = (line) => element("li", {}, link(address("api.html", { q: line }), line));
       const summary = element("summary", {}, group, " ", element("span", { className: "muted" }, `${shown.length}`));
-      const list = element("ul", { className: "names" }, ...shown.map(link));
+      const list = element("ul", { className: "names" }, ...shown.map(item));
       const fold = element("details", { id: `${id}-${group.replaceAll(" ", "-")}`, open: leads || Boolean(q) }, summary, list);
-      return [element("li", { className: "group" }, q ? fold : restoreFold(fold))];
+      return [element("li", { className: "group" }, fold)];
     });
     return { items, total: outermost(lines.flat()).size };
   }

@@ -8,6 +8,7 @@ window.canitorch.names = (function () {
   const ownerOf = (name) => name.split(".").slice(0, -1).join(".");
   const lastOf = (name) => name.split(".").at(-1);
   const works = ({ state }) => state === "present" || state === "deprecated";
+  const takes = (each, keyword) => works(each) && Boolean(each.arguments?.defaults.some(([name]) => name === keyword));
   const isGone = ({ state }) => state === "removed" || state === "missing";
   const unknown = (message) => ({ state: "unknown", message });
 
@@ -85,7 +86,8 @@ window.canitorch.names = (function () {
     return (2 * matching(a, b)) / (a.length + b.length);
   }
 
-  function nearNames({ public: all, least_likeness: least, suggestions }, name) {
+  async function nearNames(name) {
+    const [{ least_likeness: least, suggestions }, { names: all }] = await Promise.all([load("census"), load("public-names")]);
     const [owner, ending, sought] = [ownerOf(name), lastOf(name), lastOf(name).toLowerCase()];
     const byEnding = Map.groupBy(all, (each) => lastOf(each).toLowerCase());
     const endings = [...byEnding.keys()]
@@ -100,21 +102,29 @@ window.canitorch.names = (function () {
     return found.sort((a, b) => isElsewhere(a) - isElsewhere(b)).slice(0, suggestions);
   }
 
-  // Returns {name}, or else {near}.
+  // Returns {name}, or else {near}, which gives the near names.
   async function fullName(written) {
-    const census = await load("census");
-    const typed = written.trim().replace(/\(\)$/, "").replace(/^\./, "");
-    if (typed.length > 200 || !/^\w+(\.\w+)*$/.test(typed) || !census.releases.length) return { near: [] };
-    const name = typed.replace(/^\w+(?=\.)/, (first) => own(census.aliases, first) ?? first);
-    const isFull = Object.hasOwn(census.builds, packageOf(name));
-    for (const each of isFull ? [name] : census.owners.map((owner) => `${owner}.${name}`)) {
-      const found = await measured(each);
-      const isUnopened = found.at(-1).state === "unknown" && found.at(-1).kind === "module";
-      if (isUnopened || found.some((on) => works(on) || on.onlyRaises) || found.every((on) => on.state !== "missing")) return { name: each };
+    const [census, forms] = [await load("census"), window.canitorch.spelling.formsOf(written)];
+    if (!forms.length || !census.releases.length) return { near: async () => [] };
+    for (const name of forms) {
+      for (const each of Object.hasOwn(census.builds, packageOf(name)) ? [name] : census.owners.map((owner) => `${owner}.${name}`)) {
+        const found = await measured(each);
+        const isUnopened = found.at(-1).state === "unknown" && found.at(-1).kind === "module";
+        if (isUnopened || found.some((on) => works(on) || on.onlyRaises) || found.every((on) => on.state !== "missing")) return { name: each };
+      }
     }
-    const near = nearNames(census, name);
-    const exact = near.filter((each) => each.endsWith(`.${name}`));
-    return !isFull && exact.length === 1 ? { name: exact[0] } : { near };
+    for (const name of forms) {
+      const exact = (await nearNames(name)).filter((each) => each.endsWith(`.${name}`));
+      if (exact.length === 1) return { name: exact[0] };
+    }
+    return { near: () => nearNames(forms[0]) };
+  }
+
+  // For a text that is no name: the keyword that it is, if any name takes that.
+  async function keywordIn(written) {
+    const { formsOf, keywordsIn } = window.canitorch.spelling;
+    const [keyword] = [...formsOf(written), ...keywordsIn(written)];
+    return keyword && !keyword.includes(".") && own(await load("takers"), keyword) ? keyword : null;
   }
 
   // As ranges of torch, which for a companion's name follow its own versions.
@@ -125,5 +135,5 @@ window.canitorch.names = (function () {
     return its ? `${packageOf(name)} ${its} (torch ${ofTorch})` : `torch ${ofTorch}`;
   }
 
-  return { fullName, history, isGone, lastOf, likeness, measured, ownerOf, packageOf, ranges, resolveModule, works };
+  return { fullName, history, isGone, keywordIn, lastOf, likeness, measured, ownerOf, packageOf, ranges, resolveModule, takes, works };
 })();

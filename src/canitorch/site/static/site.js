@@ -1,11 +1,13 @@
-// What every page shares: the theme, copy buttons, hints, ranges, and data loaded on demand.
+// What every script shares: elements, addresses, ranges, and data loaded on demand.
 window.canitorch = (function () {
   "use strict";
 
-  const root = document.documentElement;
+  const SLOW = 400; // milliseconds
   const siteRoot = new URL("..", document.currentScript.src);
-  const data = {};
-  const loading = new Map();
+  const packed = {};
+  const loads = new Map();
+  let pending = 0;
+  let timer;
 
   // Text is only ever appended as text.
   function element(tag, properties, ...children) {
@@ -14,20 +16,43 @@ window.canitorch = (function () {
     return made;
   }
 
-  function load(name) {
-    if (!loading.has(name)) loading.set(name, new Promise((done, fail) => addScript(name, done, fail)));
-    return loading.get(name);
+  function script(path) {
+    const src = new URL(`${path}.js`, siteRoot);
+    return new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
   }
 
-  function addScript(name, done, fail) {
-    const onerror = () => {
-      loading.delete(name);
-      document.getElementById("count").textContent = `Could not load data/${name}.js. Try again.`;
-      fail(new Error(`data/${name}.js did not load`));
-    };
-    const src = new URL(`data/${name}.js`, siteRoot);
-    document.head.append(element("script", { src, onerror, onload: () => done(data[name]) }));
+  async function unpacked(name) {
+    await script(`data/${name}`);
+    const bytes = Uint8Array.from(atob(packed[name]), (each) => each.charCodeAt(0));
+    delete packed[name];
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
   }
+
+  // A slow load says so, and one that failed is tried again with the next question.
+  async function watched(name, start) {
+    const say = (text) => (document.getElementById("loading").textContent = text);
+    if (!pending++) timer = setTimeout(() => say("Loading…"), SLOW);
+    try {
+      const loaded = await start();
+      if (pending === 1) say("");
+      return loaded;
+    } catch {
+      loads.delete(name);
+      clearTimeout(timer);
+      say(`Could not load ${name}. Try again.`);
+      throw new Error(`${name} did not load`);
+    } finally {
+      if (!--pending) clearTimeout(timer);
+    }
+  }
+
+  function once(name, start) {
+    if (!loads.has(name)) loads.set(name, watched(name, start));
+    return loads.get(name);
+  }
+
+  const load = (name) => once(`data/${name}.js`, () => unpacked(name));
+  const loadScripts = (...names) => Promise.all(names.map((name) => once(`static/${name}.js`, () => script(`static/${name}`))));
 
   function counted(number, noun) {
     return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
@@ -48,6 +73,11 @@ window.canitorch = (function () {
     return releases.length > 1 ? `${releases[0]}–${releases.at(-1)}` : releases[0];
   }
 
+  // As --torch takes a release: as torch prints it, or as its tags are named.
+  function plainRelease(written) {
+    return written.trim().replace(/^v(?=\d)|(?<=\.\d+\.\d+)\.post\d+|[+ ](cpu|cu\d+)$/g, "");
+  }
+
   // For tables whose keys a visitor types, such as "constructor".
   function own(table, key) {
     return Object.hasOwn(table, key) ? table[key] : undefined;
@@ -57,6 +87,10 @@ window.canitorch = (function () {
     return template.replace(/\{(\w+)\}/g, (whole, name) => own(values, name) ?? whole);
   }
 
+  function withoutAccents(text) {
+    return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+  }
+
   // What was typed goes after the #, which no server sees.
   function address(page, { q, ...parameters } = {}, fragment = "") {
     const query = String(new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)));
@@ -64,73 +98,30 @@ window.canitorch = (function () {
     return page + (query && `?${query}`) + (String(hash) && `#${hash}`);
   }
 
+  const paragraph = (className, ...children) => element("p", { className }, ...children);
+  const link = (href, ...children) => element("a", { href }, ...children);
+  const message = (text) => element("pre", { className: "message" }, text);
+
   function codeBlock(text, name) {
     const button = element("button", { type: "button", className: "copy", ariaLabel: `Copy ${name}` }, "Copy");
-    return element("div", { className: "code command" }, element("pre", {}, element("code", {}, text)), button);
+    return element("div", { className: "code" }, element("pre", {}, element("code", {}, text)), button);
   }
 
-  // Storage throws where the browser blocks it; the theme then lasts for one page.
-  function withStorage(use) {
+  // Storage throws where the browser blocks it, and so does a history that is written too often.
+  function unlessRefused(use) {
     try {
-      use(localStorage);
+      use();
     } catch (error) {
       if (!(error instanceof DOMException)) throw error;
     }
   }
 
-  function switchTheme() {
-    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-    root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
-    withStorage((storage) => storage.setItem("canitorch-theme", root.dataset.theme));
-  }
+  document.documentElement.classList.add("js");
+  unlessRefused(() => (document.documentElement.dataset.theme = localStorage.getItem("canitorch-theme") ?? ""));
 
-  async function copy(button) {
-    const code = button.parentElement.querySelector("code");
-    try {
-      await navigator.clipboard.writeText(code.textContent);
-      button.textContent = "Copied";
-    } catch {
-      getSelection().selectAllChildren(code); // plain http has no clipboard
-      button.textContent = "Selected";
-    }
-    setTimeout(() => (button.textContent = "Copy"), 1500);
-  }
-
-  const hint = element("div", { className: "hint", hidden: true, ariaHidden: "true" });
-
-  // A title shows late, and never to the keyboard.
-  function showHint(event) {
-    const cell = event.target.closest?.(".strip > *, td > .chip[title], .pair-grid > .chip");
-    hint.hidden = !cell;
-    if (!cell) return;
-    if (cell.title) [cell.ariaDescription, cell.title] = [cell.title, ""];
-    hint.textContent = cell.ariaDescription;
-    hint.style.left = 0;
-    document.body.append(hint);
-    const box = cell.getBoundingClientRect();
-    const fitsBelow = box.bottom + hint.offsetHeight + 12 < innerHeight;
-    const left = Math.min(event.clientX ?? box.left, root.clientWidth - hint.offsetWidth - 8);
-    hint.style.left = `${Math.max(8, left)}px`;
-    hint.style.top = `${fitsBelow ? box.bottom + 6 : box.top - hint.offsetHeight - 6}px`;
-  }
-
-  root.classList.add("js");
-  withStorage((storage) => (root.dataset.theme = storage.getItem("canitorch-theme") ?? ""));
-  document.addEventListener("mouseover", showHint);
-  document.addEventListener("focusin", showHint);
-  document.addEventListener("scroll", () => (hint.hidden = true), true);
-  document.addEventListener("click", ({ target }) => {
-    if (target.matches(".theme")) switchTheme();
-    if (target.matches(".copy")) copy(target);
-  });
-  document.addEventListener("keydown", (event) => {
-    const search = document.querySelector("[name=q]");
-    if (event.key === "Escape") hint.hidden = true;
-    if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
-      event.preventDefault();
-      search.focus();
-    }
-  });
-
-  return { address, codeBlock, counted, data, describe, element, format, labelOf, load, own };
+  return {
+    ...{ address, counted, describe, format, labelOf, own, plainRelease, unlessRefused, withoutAccents },
+    ...{ codeBlock, element, link, message, paragraph },
+    ...{ load, loadScripts, packed, siteRoot },
+  };
 })();

@@ -1,29 +1,21 @@
-// For the upgrade page: the kinds of checkpoint that do not simply work between two releases.
-window.canitorch.transfers = function (data, from, to) {
+// What `canitorch diff` says of the checkpoints of two releases. Python worded it for each pair.
+window.canitorch.transfers = async function (from, to) {
   "use strict";
 
-  const { address, counted, element } = window.canitorch;
+  const { address, element, link, load, message, own } = window.canitorch;
+  const { pairs, told } = await load("transfers");
+  const between = (saver, loader) => told[own(own(pairs, saver) ?? {}, loader)];
 
-  function ofDirection(saver, loader) {
-    const outcomeOf = (rows) => data.outcomes[data.rows[rows[saver]]?.[data.releases.indexOf(loader)]];
-    const tried = Object.entries(data.kinds)
-      .map(([kind, rows]) => ({ kind, ...outcomeOf(rows) }))
-      .filter(({ look }) => look && look !== "absent");
-    const working = tried.filter(({ look }) => look === "ok" || look === "warns");
-    const troubled = [...tried.filter((each) => each.fails), ...working.filter(({ look }) => look === "warns")];
-    const groups = [...Map.groupBy(troubled, ({ words, message, fails }) => words + (fails ? message : "")).values()];
-    const heading = `Saved on ${saver}, loaded on ${loader}: ${working.length} of ${counted(tried.length, "kind")} work.`;
-    const link = ({ kind }, at) => [at && ", ", element("a", { href: address("checkpoints.html", { kind }) }, kind)];
-    const item = (alike) => {
-      const [{ look, words, message, fails }] = alike;
-      const line = element("p", {}, element("span", { className: `chip ${look}` }, words), " ", ...alike.flatMap(link));
-      return element("li", {}, line, fails && element("pre", { className: "message" }, message));
+  function itemsOf([saver, loader]) {
+    const { tally, troubles } = between(saver, loader);
+    const item = (trouble) => {
+      const chip = element("span", { className: `chip ${trouble.fails ? "error" : "warns"}` }, trouble.outcome);
+      const page = address("checkpoints.html", { from: saver, to: loader, kind: trouble.kinds[0] }, "one-kind");
+      return element("li", {}, element("p", {}, chip, " ", link(page, trouble.in_words)), trouble.message && message(trouble.message));
     };
-    const items = tried.length ? [element("li", {}, element("b", {}, heading)), ...groups.map(item)] : [];
-    return { items, failing: tried.filter((each) => each.fails).map((each) => each.kind) };
+    return [element("li", {}, element("b", {}, `Saved on ${saver}, loaded on ${loader}: ${tally}.`)), ...troubles.map(item)];
   }
 
-  const directions = [ofDirection(from, to), ...(from === to ? [] : [ofDirection(to, from)])];
-  const items = directions.flatMap((each) => each.items);
-  return { items, total: items.length ? new Set(directions.flatMap((each) => each.failing)).size : null };
+  const directions = [[from, to], ...(from === to ? [] : [[to, from]])].filter((pair) => between(...pair));
+  return { items: directions.flatMap(itemsOf), failing: between(from, to)?.troubles.flatMap((each) => each.kinds).length ?? null };
 };

@@ -2,12 +2,11 @@
 (function () {
   "use strict";
 
-  const { address, bind, counted, element, findings, load, nameChanges, transfers } = window.canitorch;
-  const form = document.getElementById("pair");
-  const sections = [...document.querySelectorAll("[data-kind]")];
+  const { address, bind, counted, element, findings, link, load, message, nameChanges, site, transfers } = window.canitorch;
+  const sections = [...document.querySelectorAll("#checks > details")];
 
-  function comparisons({ cases, columns }, { from, to, device }) {
-    const positions = [from, to].map((torch) => columns[device].indexOf(torch));
+  function comparisons({ cases }, { from, to, device }) {
+    const positions = [from, to].map((torch) => site.builds.indexOf(torch));
     if (positions.includes(-1)) return [];
     return cases.flatMap((owner) =>
       owner.histories
@@ -33,11 +32,11 @@
         {},
         element("span", { className: "move" }, chip(before), " → ", chip(after)),
         " ",
-        element("a", { href }, history.summary),
+        link(href, history.summary),
         " ",
         history.role === "workaround" && element("span", { className: "tag" }, "workaround"),
       ),
-      sides ? findings.sides([from, sides[0]], [to, sides[1]]) : after.text && element("pre", { className: "message" }, after.text),
+      sides ? findings.sides([from, sides[0]], [to, sides[1]]) : after.text && message(after.text),
     );
   }
 
@@ -80,31 +79,18 @@
     document.getElementById("name-filter").hidden = !isCovered;
   }
 
-  function showValues(data, { from, to, device }) {
-    const found = device === "cpu" ? findings.between(data, from, to) : null;
-    fill(document.getElementById("values"), (found ?? []).map(findings.item), found?.length ?? null, "finding");
-  }
-
   async function update(values, isUnderstood) {
+    const { from, to, device } = values;
     document.getElementById("comparison").hidden = !isUnderstood;
     if (!isUnderstood) return;
-    const [data, names, keywords, changes, files] = await Promise.all(["upgrade", "names", "keywords", "values", "checkpoints"].map(load));
+    const loading = [...["upgrade", "names", "keywords"].map(load), device === "cpu" ? findings.between(from, to) : null, transfers(from, to)];
+    const [data, names, keywords, changed, files] = await Promise.all(loading);
     showChecks(data, values);
     showNames(names, keywords, values);
-    showValues(changes, values);
-    const { items, total } = transfers(files, values.from, values.to);
-    fill(document.getElementById("checkpoints"), items, total, "kind");
+    fill(document.getElementById("values"), (changed ?? []).map(findings.item), changed?.length ?? null, "finding");
+    fill(document.getElementById("checkpoints"), files.items, files.failing, "kind");
     document.getElementById("totals").hidden = false;
   }
 
-  const changed = bind(form, update);
-  document.getElementById("swap").addEventListener("click", () => {
-    const { from, to } = form.elements;
-    [from.value, to.value] = [to.value, from.value];
-    changed();
-  });
-  document.getElementById("totals").addEventListener("click", ({ target }) => {
-    const tile = target.closest("a");
-    if (tile) document.querySelector(tile.hash).open = true;
-  });
+  bind(update);
 })();

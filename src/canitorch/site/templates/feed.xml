@@ -17,7 +17,7 @@
     <h3>{{ heading }}</h3>
     <ul>
       {% for change in changes %}
-      <li><a href="cases/{{ change.case.id | quote }}.html?release={{ entry.torch | quote }}">{{ change.case.title }}</a> ({{ change.check.name }}): {{ change.before.label }} → {{ change.after.label }}{% if change.after.told and change.after.label == change.before.label %} <code>{{ what_differs(change.before, change.after) | join(" → ") }}</code>{% elif change.after.told %} <code>{{ change.after.told | first_line }}</code>{% endif %}</li>
+      <li><a href="cases/{{ change.case | quote }}.html?release={{ entry.torch | quote }}">{{ change.title }}</a> ({{ change.check }}): {{ change.before.status }} → {{ change.after.status }}{% if change.after.text %} <code>{{ change.messages | join(" → ") or change.after.text }}</code>{% endif %}</li>
       {% endfor %}
     </ul>
     {% else %}

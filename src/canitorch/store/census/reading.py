@@ -23,8 +23,11 @@ class TableReader(Generic[Value]):
     def __init__(self, table: CensusTable[Value], stores: Sequence[Path], matrix: Matrix) -> None:
         self._table = table
         self._stores, self._matrix = stores, matrix
-        self._rows: dict[str, dict[str, Value | None]] = {}
-        self.turns = cache(self._turns)
+        self.row, self.entries, self.turns = (
+            cache(self._row),
+            cache(self.read_entries),
+            cache(self._turns),
+        )
 
     @cached_property
     def _sheets(self) -> list[Sheet[Value]]:
@@ -65,11 +68,13 @@ class TableReader(Generic[Value]):
         rows = ((text.replace(f'["{key}"', ""), key) for key, text in self.rows_as_text(None))
         return list(grouped(rows).values())
 
-    def row(self, key: str) -> dict[str, Value | None]:
-        if key not in self._rows:
-            rows = {sheet: sheet.row(key) for sheet in self._sheets}
-            self._rows[key] = {torch: rows[sheet][at] for torch, (sheet, at) in self.shown.items()}
-        return self._rows[key]
+    def read_entries(self, key: str) -> list[Value | None]:
+        """In the order of `shown`. `entries` remembers it, in a fifth of the memory of `row`."""
+        rows = {sheet: sheet.row(key) for sheet in self._sheets}
+        return [rows[sheet][at] for sheet, at in self.shown.values()]
+
+    def _row(self, key: str) -> dict[str, Value | None]:
+        return dict(zip(self.shown, self.read_entries(key), strict=True))
 
     def in_every_setup(self, key: str) -> list[tuple[Column, Value]]:
         """The row in all columns, and not only in the one shown for each build."""
@@ -83,7 +88,7 @@ class TableReader(Generic[Value]):
 
     def _turns(self, key: str) -> list[int]:
         """The positions in `shown` at which a row changes, and its end."""
-        row = list(self.row(key).values())
+        row = self.entries(key)
         return [*(at for at in range(1, len(row)) if row[at] is not row[at - 1]), len(row)]
 
     def _closeness(self, column: Column) -> tuple[bool, bool, int, list[Version]]:

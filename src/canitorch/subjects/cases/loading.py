@@ -1,26 +1,21 @@
 """Opens a project's matrix, cases and store: whole, or through an index for one question."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from canitorch.core.matrix.loading import load_project_matrix
 from canitorch.core.project import SHIPPED, Project
 from canitorch.store.folder import open_store
 from canitorch.store.index_files import digest_of, kept_index
-from canitorch.store.records import CellResults, Measurement, Record
+from canitorch.store.records import CellResults, Measurement
 from canitorch.subjects.cases.model import Case, ListedCase
 from canitorch.subjects.cases.reading import case_files, load_cases, read_case
-from canitorch.subjects.cases.table import Table
+from canitorch.subjects.cases.table import RECORDS, Table
 
 Parts = Callable[[str], Any]
-
-_RECORDS = TypeAdapter(list[tuple[int, int, str, tuple[Record, ...]]])  # cell, set-up and check
 
 
 def load_table(project: Project, builds: Collection[str] | None = None) -> Table:
@@ -58,7 +53,7 @@ class Index:
             for cell in self._cells
         ]
         for case in listed:
-            for cell, setup, key, records in _RECORDS.validate_python(
+            for cell, setup, key, records in RECORDS.validate_python(
                 self._parts(f"case/{case.id}")
             ):
                 cells[cell].measurements[setup].checks[key] = records
@@ -98,16 +93,14 @@ def _emptied(measurement: Measurement) -> Measurement:
 
 
 def _by_case(table: Table) -> dict[str, Any]:
-    records, cells = defaultdict(list), []
-    for at, cell in enumerate(table.stored.values()):
-        setups = [{"setup": each.setup, "checks": {}} for each in cell.measurements]
-        cells.append({**vars(cell), "measurements": setups})
-        for setup, measurement in enumerate(cell.measurements):
-            for key, stored in measurement.checks.items():
-                records[key.partition("::")[0]].append((at, setup, key, stored))
+    records = table.records_by_case()
+    cells = [
+        {**vars(cell), "measurements": list(map(_emptied, cell.measurements))}
+        for cell in table.stored.values()
+    ]
     listing = list(map(_listed, table.cases))
     return {"listing": listing, "cells": cells} | {
-        f"case/{c.id}": _RECORDS.dump_python(records[c.id], exclude_defaults=True)
+        f"case/{c.id}": RECORDS.dump_python(records.get(c.id, []), exclude_defaults=True)
         for c in table.cases
     }
 

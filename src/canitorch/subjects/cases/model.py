@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -136,7 +136,7 @@ class Case:
     content: bytes  # as hashed, whatever happens to the file during a run
     path: Path
 
-    @property
+    @cached_property
     def repros(self) -> list[Check]:
         return [check for check in self.checks if check.role == "repro"]
 

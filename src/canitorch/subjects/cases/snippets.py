@@ -25,6 +25,11 @@ def _parsed(source: str) -> list[ast.stmt]:
     return parse(source).body
 
 
+@lru_cache(maxsize=32)
+def _code_of(source: str, check: str) -> "CheckCode":
+    return CheckCode(source, check)
+
+
 def key_lines(case: Case, check: Check) -> str:
     """What is shown of a check. A workaround brings the imports that its repros' lines lack."""
     mended = tuple(each.name for each in case.repros if check.name in each.workarounds)
@@ -33,8 +38,8 @@ def key_lines(case: Case, check: Check) -> str:
 
 @lru_cache(maxsize=4096)
 def _key_lines(source: str, check: str, mended: tuple[str, ...]) -> str:
-    code = CheckCode(source, check)
-    before = [_names_read(CheckCode(source, each).shown) for each in mended]
+    code = _code_of(source, check)
+    before = [_names_read(_code_of(source, each).shown) for each in mended]
     new = {name for each in before for name in _names_read(code.shown) - each} - {"torch"}
     imports = code.imports_of(new - bound_names(code.shown))
     return "\n".join([*imports, *map(code.shown_text, code.shown)])
@@ -42,7 +47,7 @@ def _key_lines(source: str, check: str, mended: tuple[str, ...]) -> str:
 
 def script_of(case: Case, check: Check) -> str | None:
     """None for a check that needs one of pytest's fixtures."""
-    code = CheckCode(case.source, check.name)
+    code = _code_of(case.source, check.name)
     arguments = code.function.args
     if any(each.arg != "device" for each in [*arguments.args, *arguments.kwonlyargs]):
         return None

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from pydantic import TypeAdapter
+
+from canitorch.core.grouping import grouped
 from canitorch.core.matrix.model import WITHOUT_GPU, CellKey, Device, Matrix, device_of
 from canitorch.store.records import (
     NEVER_MEASURED,
@@ -19,6 +22,8 @@ from canitorch.subjects.cases.verdicts import Status, Verdict, host_outcome, jud
 NO_GPU_YET = "never measured: no GPU has run it"
 NOT_IN_SOURCE = "never measured: its wheel needs --source pytorch"
 EDITED_SINCE = "case edited since it was measured"
+StoredRecords = tuple[int, int, str, tuple[Record, ...]]  # by the place of the cell and the set-up
+RECORDS = TypeAdapter(list[StoredRecords])
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,18 @@ class Table:
         self.known = matrix.known
         self._only_on_pytorch_index = {each.torch for each in matrix.releases if each.source}
         self._reasons = reasons or {}
-        self._results: dict[tuple[str, str, str], Result] = {}
+        self._results: dict[tuple[str, str, str, str], Result] = {}
+
+    def of_cases(self, cases: Sequence[Case]) -> "Table":
+        return Table(self.matrix, cases, self.stored, self._reasons)
+
+    def records_by_case(self) -> dict[str, list[StoredRecords]]:
+        return grouped(
+            (key.partition("::")[0], (at, setup, key, records))
+            for at, cell in enumerate(self.stored.values())
+            for setup, measurement in enumerate(cell.measurements)
+            for key, records in measurement.checks.items()
+        )
 
     @cached_property
     def other_builds(self) -> list[str]:
@@ -109,10 +125,10 @@ class Table:
         return NOT_IN_SOURCE if torch in self._only_on_pytorch_index else NEVER_MEASURED
 
     def result(self, case: Case, check: Check, torch: str, device: Device) -> Result:
-        memo = (check_key(case.id, check.name), torch, device)
-        if memo not in self._results:
-            self._results[memo] = self._look_up(case, check, torch, device)
-        return self._results[memo]
+        memo = (case.id, check.name, torch, device)
+        if not (found := self._results.get(memo)):
+            found = self._results[memo] = self._look_up(case, check, torch, device)
+        return found
 
     def results(self, case: Case, check: Check, device: Device) -> dict[str, Result]:
         return {torch: self.result(case, check, torch, device) for torch in self.columns(device)}
@@ -128,9 +144,9 @@ class Table:
         checks = {check_key(c.id, check.name): (c, check) for c in self.cases for check in c.checks}
         for cell in self.cells.values():
             for measurement in cell.measurements:
-                for key, records in measurement.checks.items():
-                    if len(records) > 1 and key in checks:
-                        yield from _transitions(cell, *checks[key], records)
+                for key, (case, check) in checks.items():
+                    if len(records := measurement.checks.get(key, ())) > 1:
+                        yield from _transitions(cell, case, check, records)
 
     def _look_up(self, case: Case, check: Check, torch: str, device: Device) -> Result:
         if reason := check.reason_not_to_run(device):

@@ -8,6 +8,13 @@ from canitorch.store.census.model import CensusTable, TableEntry, Word
 from canitorch.store.records import Build, Label, Text
 
 Platform = Literal["linux-x86_64", "linux-aarch64", "windows-amd64", "macos-x86_64", "macos-arm64"]
+PLATFORM_NAMES: dict[Platform, str] = {
+    "linux-x86_64": "Linux",
+    "windows-amd64": "Windows",
+    "macos-arm64": "Mac with Apple silicon",
+    "macos-x86_64": "Mac with Intel",
+    "linux-aarch64": "Linux on Arm",
+}
 WINDOWS: Platform = "windows-amd64"
 ARM: Platform = "linux-aarch64"
 Wheels = dict[Platform, tuple[Label, ...]]  # the Pythons on each

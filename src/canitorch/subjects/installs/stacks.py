@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from packaging.requirements import Requirement
 from packaging.version import Version
@@ -29,16 +29,16 @@ class Stack:
     tables: InstallCensus
     torch: str
 
-    @property
+    @cached_property
     def build(self) -> BuildEntry | None:
         return self.tables.build(self.torch)
 
-    @property
+    @cached_property
     def cuda(self) -> int | None:
         """That of the default wheel for Linux x86-64."""
         return cuda_number(self.build.cuda) if self.build and self.build.cuda else None
 
-    @property
+    @cached_property
     def flavours(self) -> tuple[int, ...]:
         """The CUDA versions that PyTorch's own index is reported to have."""
         listed = [each.flavours for each in self.tables.matrix.releases if each.torch == self.torch]
@@ -95,10 +95,15 @@ def stacks_of(tables: InstallCensus) -> list[Stack]:
 
 def nearest(releases: Sequence[Stack], torch: str | None) -> list[Stack]:
     """The minors after `torch` in turn, each from its last patch. Then the others, newest first."""
-    later = [each for each in releases if torch and _version(each.torch) > _version(torch)]
-    by_minor = grouped((minor_of(each.torch), each) for each in later).values()
-    earlier = [each for each in releases if each not in later]
-    return [each for group in (*by_minor, earlier) for each in reversed(group)]
+    return [releases[at] for at in _nearest_first(tuple([e.torch for e in releases]), torch)]
+
+
+@cache
+def _nearest_first(releases: tuple[str, ...], torch: str | None) -> list[int]:
+    later = [at for at, each in enumerate(releases) if torch and _version(each) > _version(torch)]
+    by_minor = grouped((minor_of(releases[at]), at) for at in later).values()
+    earlier = [at for at in range(len(releases)) if at not in later]
+    return [at for group in (*by_minor, earlier) for at in reversed(group)]
 
 
 def releases_in(stacks: Sequence[Stack]) -> ReleaseSet:

@@ -132,15 +132,20 @@ class NameCensus:
         public = (name for package in self.packages for name in self.public_names(package))
         return grouped((name.rpartition(".")[2], name) for name in public)
 
-    def stored(self, package: str) -> tuple[list[str], dict[str, list[NameEntry | None]]]:
-        """The measured builds, and each of `names` on them: all that `resolve` reads."""
-        reader = self._reader(package)
-        return list(reader.shown), {n: list(reader.row(n).values()) for n in self.names(package)}
+    def builds(self, package: str) -> list[str]:
+        return list(self._reader(package).shown)
+
+    def entries(self, name: str) -> list[NameEntry | None]:
+        """On each of `builds`, as stored: all that `resolve` reads."""
+        return self._reader(name).read_entries(name)
 
     def names_with_option(self, keyword: str) -> list[str]:
         """The public names that have a default for this keyword, on any release."""
         found = (self._by_option(each).get(keyword) for each in self.packages)
         return next(filter(None, found), [])
+
+    def options(self) -> set[str]:
+        return {keyword for each in self.packages for keyword in self._by_option(each)}
 
     def _options(self, package: str) -> dict[str, list[str]]:
         rows = self._reader(package).rows_as_text(set(self.public_names(package)).__contains__)
@@ -171,7 +176,7 @@ class NameCensus:
             nonlocal end
             turns = reader.turns(key)
             end = min(end, turns[bisect_right(turns, start)])
-            return reader.row(key)[builds[start]]
+            return reader.entries(key)[start]
 
         while end < len(builds):
             start, end = end, len(builds)

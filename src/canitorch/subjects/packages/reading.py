@@ -75,18 +75,18 @@ class PackageCensus:
         return wheel.torch if (wheel := self.wheel(package, version)) else ""
 
     @cached_property
-    def _by_module(self) -> dict[str, str]:
+    def by_module(self) -> dict[str, str]:
         newest = {name: self.wheel(name, own[-1]) for name, own in self._listed.items()}
         return {wheel.module: name for name, wheel in newest.items() if wheel and wheel.module}
 
     @property
     def read(self) -> list[str]:
         """Those whose names were read, the ones with most versions first."""
-        return sorted(self._by_module.values(), key=lambda each: -len(self._listed[each]))
+        return sorted(self.by_module.values(), key=lambda each: -len(self._listed[each]))
 
     def package_of(self, dotted: str) -> str | None:
         """That whose names were read, and which has this top-level module."""
-        return self._by_module.get(dotted.partition(".")[0])
+        return self.by_module.get(dotted.partition(".")[0])
 
     def _changes(self, package: str, module: str) -> dict[str, Changes]:
         entry = self._names.row(key_of(package, module)).get(ANY_RELEASE)

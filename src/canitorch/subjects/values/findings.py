@@ -6,10 +6,11 @@ from functools import cached_property
 
 from canitorch.core.grouping import grouped
 from canitorch.subjects.values.families import family_of
-from canitorch.subjects.values.folding import SharedCause, by_cause
+from canitorch.subjects.values.folding import MECHANISMS, SharedCause, by_cause
 from canitorch.subjects.values.ranking import remoteness
 from canitorch.subjects.values.reading import CallChange, ValueCensus
 
+TITLES = {cause.word.replace("-", "") for _, cause in MECHANISMS}  # as `family_of` writes them
 MASKS = ("bernoulli", "dropout")
 SHORT_NAMES = [
     ("torchvision.", ""),
@@ -28,7 +29,7 @@ class ValueFinding:
     @cached_property
     def example(self) -> CallChange:
         """That which most people would meet, of the cause's own operator, with the least text."""
-        return min(self.changes, key=self._preference)
+        return min(self.changes, key=self.preference)
 
     @property
     def id(self) -> str:
@@ -42,7 +43,7 @@ class ValueFinding:
     def names(self) -> list[str]:
         return sorted({each.call.name for each in self.changes})
 
-    def _preference(self, change: CallChange) -> tuple[object, ...]:
+    def preference(self, change: CallChange) -> tuple[object, ...]:
         call, (level, is_open, *rest) = change.call, remoteness(change)
         own = "dropout" if self.cause.word in MASKS else self.cause.word  # where people meet it
         is_borrowed = not self.cause.subject and family_of(call.name) != own
@@ -65,7 +66,16 @@ def findings_about(values: ValueCensus, names: Iterable[str]) -> list[ValueFindi
     """Of these names and their other spellings, without the operators that share a cause."""
     families = set(map(family_of, names))
     histories = values.histories(lambda name: family_of(name) in families)
-    return _folded(change for each in histories for change in each.changes(values.releases))
+    changes = [change for each in histories for change in each.changes(values.releases)]
+    return findings_of(changes, families, all_findings(values) if families & TITLES else [])
+
+
+def findings_of(
+    changes: Iterable[CallChange], families: set[str], every: Iterable[ValueFinding]
+) -> list[ValueFinding]:
+    """Of these changes, and those of `every` whose cause is such a name, like zero_grad."""
+    titled = [each for each in every if each.cause.word.replace("-", "") in TITLES & families]
+    return _ranked([*_folded(changes), *titled])
 
 
 def findings_between(values: ValueCensus, before: str, after: str) -> list[ValueFinding]:

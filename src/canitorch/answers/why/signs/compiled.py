@@ -5,7 +5,7 @@ from functools import cache
 
 from canitorch.answers.fixes.installing import UserSetup, install_one_of
 from canitorch.answers.why.signs.gpus import all_cudas
-from canitorch.answers.why.signs.questions import echoed, every
+from canitorch.answers.why.signs.questions import echoed, every, where_it_turns
 from canitorch.answers.why.signs.table import Reading, Slots, Values, any_text
 from canitorch.core.grouping import grouped
 from canitorch.subjects.installs.architectures import cuda_number, cuda_version
@@ -26,7 +26,9 @@ def symbols_alike(setup: UserSetup) -> Alike:
 
 def symbol_questions(setup: UserSetup) -> Iterator[Slots]:
     keys = [*symbols_alike(setup)["symbol"], any_text("symbol")]
-    yield from every(symbol=keys, **echoed("owner", "strings"))
+    for key in keys:
+        torch = where_it_turns(setup, [setup.census.installs.with_symbol_key(key)])
+        yield from every(torch=torch, symbol=[key], **echoed("owner", "strings"))
     yield from every(symbol=keys, owner=["torch"])
 
 
@@ -41,6 +43,7 @@ def undefined_symbol(setup: UserSetup, found: Reading) -> Values | None:
     return {
         "subject": owner or "The extension",
         "it": owner or "it",
+        "is_known": bool(stack),
         "exporting": releases_in(exporting),
         "is_other_build": stack in exporting or exporting == setup.stacks,
         "with_abi": found["strings"] and releases_in(with_abi),
@@ -60,7 +63,10 @@ def headers_alike(setup: UserSetup) -> Alike:
 
 
 def header_questions(setup: UserSetup) -> Iterator[Slots]:
-    return every(**headers_alike(setup))
+    tables = setup.census.installs
+    for header in headers_alike(setup)["header"]:
+        rows = map(tables.with_header, _by_file_name(tables)[header.rpartition("/")[2]])
+        yield from every(torch=where_it_turns(setup, list(rows)), header=[header])
 
 
 def missing_header(setup: UserSetup, found: Reading) -> Values | None:

@@ -1,10 +1,11 @@
 """The site cannot work a sign's values out, so it gets the answer to each of some questions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from canitorch.answers.fixes.installing import UserSetup
 from canitorch.answers.why.signs.table import Slots, any_text
+from canitorch.core.releases import fold
 
 
 def every(**values: Iterable[str]) -> Iterator[Slots]:
@@ -24,3 +25,9 @@ def any_python(setup: UserSetup) -> list[str]:
 
 def by_torch(setup: UserSetup, **slots: Iterable[str]) -> Iterator[Slots]:
     return every(torch=["", *setup.census.installs.releases], **slots)
+
+
+def where_it_turns(setup: UserSetup, rows: Sequence[Mapping[str, object]]) -> list[str]:
+    """For a sign that goes `by_runs`: no release, and the first of each run with equal rows."""
+    runs = fold(setup.census.installs.releases, lambda torch: [row.get(torch) for row in rows])
+    return ["", *(run.releases[0] for run in runs)]

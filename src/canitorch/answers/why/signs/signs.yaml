@@ -5,6 +5,7 @@
 #           value of its name, less any digit. `details` are patterns that may be found.
 # values    A function of this folder that works out more values, or None if the sign is not meant.
 # asked     A function that lists the questions whose answers the site gets. `alike` joins some.
+# by_runs   A question about one release stands for the later ones too, up to the next asked about.
 # install   Of a fix: the value that holds an Install, which is settled for the user's set-up.
 # replies   The first is taken whose `when` holds and whose {values} are all there. A [part] or a
 #           fix is left out if a value of its own is missing. A first fix loses its "Or".
@@ -292,6 +293,7 @@ signs:
     values: compiled.undefined_symbol
     asked: compiled.symbol_questions
     alike: compiled.symbols_alike
+    by_runs: true
     replies:
       - when: is_other_build
         says: >-
@@ -302,7 +304,7 @@ signs:
           - &rebuild {say: "Build {it} from source against your torch, or get its wheel for it."}
       - says: >-
           {subject} was compiled against another build of torch than yours. The symbol that it needs
-          is exported by {exporting}[, not {torch}].[ It holds a string, so the C++11 ABI must agree
+          is exported by {exporting}[, and not by yours{is_known}].[ It holds a string, so the C++11 ABI must agree
           too: {with_abi} have it.]
         fixes: &rebuild_or_move
           - *rebuild
@@ -321,6 +323,7 @@ signs:
     values: compiled.missing_header
     asked: compiled.header_questions
     alike: compiled.headers_alike
+    by_runs: true
     replies:
       - says: "{header} ships with torch {having}, and not with {lacking}."
         fixes:

@@ -156,16 +156,25 @@ def _holds(row: Mapping[str, Any], values: Values) -> bool:
     return not row.get("when") or bool(values.get(row["when"]))
 
 
-def _is_there(template: str, values: Values) -> bool:
-    return all(map(values.get, PLACEHOLDER.findall(template)))
+@cache
+def _parts_of(template: str) -> list[tuple[bool, list[str]]]:
+    """Whether each is optional, and its text and the names of its values in turn."""
+    parts = OPTIONAL.split(template)
+    return [(at % 2 == 1, PLACEHOLDER.split(each)) for at, each in enumerate(parts)]
 
 
 def _filled(template: str, values: Values) -> str | None:
     """None if a value is missing. One that is merely true fills in nothing."""
-    if not _is_there(OPTIONAL.sub("", template), values):
-        return None
-    kept = OPTIONAL.sub(lambda part: part[1] if _is_there(part[1], values) else "", template)
-    return PLACEHOLDER.sub(lambda at: "" if values[at[1]] is True else str(values[at[1]]), kept)
+    filled = []
+    for is_optional, pieces in _parts_of(template):
+        found = [values.get(name) for name in pieces[1::2]]
+        if all(found):
+            filled.append(pieces[0])
+            for value, text in zip(found, pieces[2::2], strict=True):
+                filled += ["" if value is True else str(value), text]
+        elif not is_optional:
+            return None
+    return "".join(filled)
 
 
 def _fixes(rows: Sequence[Mapping[str, Any]], values: Values, setup: UserSetup) -> list[Fix]:

@@ -2,11 +2,18 @@
 window.canitorch.why = async function (pasted, chosen) {
   "use strict";
 
-  const PARTS = ["installs", "why/fitting", "why/signs", "why/missing-names", "why/census-errors"];
-  const { load } = window.canitorch;
-  const [index] = await Promise.all([load("search"), ...PARTS.map((each) => load(`../static/${each}`))]);
-  const { explainError, fitting, installs, rank, signs } = window.canitorch;
+  const { explainError, fitting, installs, load, own, rank, signs } = window.canitorch;
+  const index = await load("search");
   const reader = window.canitorch.reader(index);
+
+  // The twin of why/frames.py.
+  function callerOf(name, text) {
+    const { frame, installed, standard, between, distributions } = index.frames;
+    const frames = /packages|Failed to import/.test(text) ? [...text.slice(-20000).matchAll(new RegExp(frame, "g"))] : [];
+    const owners = frames.flatMap(({ groups: { path = "", lazy } }) => new RegExp(installed).exec(path)?.[1] ?? lazy ?? (new RegExp(standard, "i").test(path) ? [] : ""));
+    const caller = owners.findLast((each) => ![name.split(".")[0], ...between].includes(each));
+    return caller ? own(distributions, caller) ?? caller : null;
+  }
 
   async function answerTo(query) {
     const { hits, near, warnings } = rank(reader, query);
@@ -22,7 +29,10 @@ window.canitorch.why = async function (pasted, chosen) {
       if (each?.fixes.length) each.fixes = (await installs()).settled(facts, each.fixes);
     }
     const story = best && !stack && (await load("repros"))[best.case];
+    const isExplained = Boolean(census || (best && !best.doubt));
     return {
+      library: !stack && isExplained ? callerOf(census?.name ?? "torch", query.excerpt) : null,
+      mayBeOfALibrary: !stack && !isExplained && query.hasFailure,
       reader,
       query,
       facts,

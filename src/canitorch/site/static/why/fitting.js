@@ -31,14 +31,14 @@ window.canitorch.fitting = function (reader, query, hit, { wordings, repros }, r
   }
 
   // The twin of fixes/allow_list.py.
-  function forRefused([advice, code, ...others]) {
+  function forRefused([advice, code, ...others], pins, noPin) {
     const { refused, dangerous, line, refusal } = reader.index["allow list"];
     const found = [...query.excerpt.matchAll(new RegExp(refused, "g"))].map(([, name]) => name);
     const names = [...new Set(found.map((name) => (name.includes(".") ? name : `builtins.${name}`)))];
     const bad = names.filter((name) => new RegExp(dangerous).test(name));
-    if (bad.length) return [refusal.replace("{names}", bad.join(", "))];
-    const own = `names = [${names.map((name) => `"${name}"`).join(", ")}]`;
-    return [advice, code && names.length ? code.replace(new RegExp(line), own) : code, ...others];
+    if (bad.length) return { fix: [refusal.replace("{names}", bad.join(", "))], pins: [] };
+    const listed = `names = [${names.map((name) => `"${name}"`).join(", ")}]`;
+    return { fix: [advice, code && names.length ? code.replace(new RegExp(line), listed) : code, ...others], pins, noPin };
   }
 
   const pasted = pastedWordings();
@@ -57,8 +57,13 @@ window.canitorch.fitting = function (reader, query, hit, { wordings, repros }, r
     (each) => telling.filter((word) => has(each, word)).length,
     (each) => each.affected.includes(release),
   );
-  const wording = wordings.indexOf(pasted.find(({ checks }) => checks.includes(repro.name)));
+  const own = pasted.filter(({ checks }) => checks.includes(repro.name));
   const onRelease = Object.keys(repro.fix_by_release).find((name) => repro.fix_by_release[name].includes(release));
-  const fix = onRelease ?? (wording < 0 ? repro.fix : repro.fix_by_wording[wording]);
-  return { repro, fix: forRefused(repro.fixes[fix]) };
+  const fix = onRelease ?? (own.length ? repro.fix_by_wording[wordings.indexOf(own[0])] : repro.fix);
+  const blamed = own.flatMap((each) => each.devices);
+  const pins = repro[hit.by === "warning" ? "pins_for_warning" : "pins"].filter((pin) => !hit.isWeak && (!blamed.length || blamed.includes(pin.device)));
+  const [told, isOk] = repro.yours.find(([, , releases]) => releases.includes(release)) ?? [];
+  const { without_a_fix, not_explained } = reader.index.yours;
+  const yours = told && `Your ${release}, ${without_a_fix}: ${told}${isOk && !own.some((each) => each.is_for_cuda) ? ` ${not_explained}` : ""}`;
+  return { repro, yours, ...forRefused(repro.fixes[fix], pins, repro.no_pin) };
 };

@@ -98,7 +98,7 @@ window.canitorch.missingNames = function (rules, text, facts, prepared) {
   async function ofAnyModule(message) {
     const last = (searchOld("import", message) ?? searchOld("module", message))?.[1];
     if (!last || !searchOld("distinctive", last)) return null;
-    const every = [...(await load("census")).public, ...(await load("lost-names")).names].filter((each) => lastOf(each) === last);
+    const every = [...(await load("public-names")).names, ...(await load("lost-names")).names].filter((each) => lastOf(each) === last);
     for (const name of every.sort((a, b) => a.split(".").length - b.split(".").length || (a < b ? -1 : 1))) {
       const isImportable = (await measured(ownerOf(name))).some((each) => each.kind === "module");
       if (!isImportable) continue;
@@ -124,7 +124,7 @@ window.canitorch.missingNames = function (rules, text, facts, prepared) {
     const line = new RegExp(`from ${name.replaceAll(".", "\\.")} import \\(? ?(\\w+(?:, \\w+)*)`).exec(text);
     const lost = kind === "module" ? name : ownerOf(name);
     const imported = kind === "module" ? line?.[1].split(", ") : text.includes("cannot import name") && [lastOf(name)];
-    const namesakes = imported ? census.public.filter((each) => lastOf(each) === imported[0]) : [];
+    const namesakes = imported ? (await load("public-names")).names.filter((each) => lastOf(each) === imported[0]) : [];
     const homes = [...new Set([packageOf(lost), "torch"])].flatMap((owner) => namesakes.filter((each) => packageOf(each) === owner));
     const isThere = async (each, follow) => where(await measured(each, follow), works).includes(torch);
     for (const module of homes.map(ownerOf).sort((a, b) => likeness(b, lost) - likeness(a, lost))) {

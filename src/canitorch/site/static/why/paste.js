@@ -2,13 +2,13 @@
 window.canitorch.reader = function (index) {
   "use strict";
 
-  const { own, plainRelease } = window.canitorch;
+  const { own, plainRelease, site, withoutAccents } = window.canitorch;
   const { rules, versions } = index;
   const { limits } = rules;
   const rewritten = (steps, text) => steps.reduce((done, [from, to]) => done.replace(new RegExp(from, "g"), to), text);
   const holds = (rule, text) => new RegExp(rules[rule]).test(text);
   const wordsOf = (text) => text.split(" ").filter(Boolean);
-  const exact = (text) => rewritten(rules.rewrites, ` ${text} `);
+  const exact = (text) => rewritten(rules.rewrites, ` ${withoutAccents(text)} `);
   const loose = (exactText) => exactText.replace(new RegExp(rules.number, "g"), "").toLowerCase();
   const plain = (text) => rewritten(rules.to_plain, text).trim();
   const around = (text, start) => text.slice(Math.max(0, start - limits.before), start + limits.after);
@@ -99,7 +99,7 @@ window.canitorch.reader = function (index) {
 
   function onlyRelease(stated) {
     const precise = stated.filter((version) => !stated.some((each) => each.startsWith(`${version}.`)));
-    return (precise.length === 1 && own(index.releases, plainRelease(precise[0]))) || null;
+    return (precise.length === 1 && own(site.releases, plainRelease(precise[0]))) || null;
   }
 
   return { around, errorMessages, exact, excerpt, find, holds, index, loose, onlyRelease, plain, queryOf, statedVersions, stems, unwrapped, wordsOf };

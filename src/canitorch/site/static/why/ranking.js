@@ -52,7 +52,7 @@ window.canitorch.rank = function (reader, query) {
       elsewhere.includes(hit) ? format(doubts.elsewhere, { function: name }) : doubts[isCommon(hit) ? "generic-message" : hit.by];
     return hits
       .filter((hit) => elsewhere.length === errors.length || !elsewhere.includes(hit))
-      .map((hit) => ({ ...hit, doubt: doubtOf(hit) ?? null }));
+      .map((hit) => ({ ...hit, doubt: doubtOf(hit) ?? null, isWeak: elsewhere.includes(hit) || isCommon(hit) }));
   }
 
   if (holds("no checkpoint", query.exact)) return { hits: [], near: [], warnings: [] };

@@ -3,17 +3,17 @@
 window.canitorch.signs = (function () {
   "use strict";
 
-  const { cardIn, format, load, own } = window.canitorch;
+  const { format, load, own } = window.canitorch;
   const product = (lists) => lists.reduce((done, list) => done.flatMap((some) => list.map((each) => [...some, each])), [[]]);
 
-  function factsIn({ stack, gpus }, text, torch) {
+  function factsIn({ stack }, text, torch) {
     const search = (pattern) => new RegExp(pattern, "i").exec(text);
     const python = stack.pythons.map(search).find(Boolean)?.slice(1).find(Boolean);
     const gpu = search(stack.gpu)?.[0];
     const [platform, installer] = [stack.platforms, stack.installers].map((table) => table.find(([, pattern]) => search(pattern))?.[0]);
     const driver = search(stack.driver)?.[1];
     const local = torch && search(format(stack.local, { torch }))?.[1];
-    return { torch, local, platform, python: python && `3.${python}`, card: gpu && cardIn(gpus, gpu)?.capability, gpu, driver, installer: local && installer === "conda" ? null : installer };
+    return { torch, local, platform, python: python && `3.${python}`, card: gpu && window.canitorch.cardIn(gpu)?.capability, gpu, driver, installer: local && installer === "conda" ? null : installer };
   }
 
   function slotsIn(pattern, flags, text, most) {
@@ -31,10 +31,11 @@ window.canitorch.signs = (function () {
   }
 
   // The closest question that was asked. Only what is optional may be left out of it.
-  function lookUp({ slots, alike, questions, answers, texts }, required, optional) {
+  function lookUp({ slots, runs, alike, questions, answers, texts }, required, optional) {
     const values = { ...optional, ...required };
     const candidates = slots.map((slot) => {
       const value = values[slot];
+      if (slot === "torch" && runs) return [...runs.slice(0, runs.indexOf(value) + 1).reverse(), ""];
       const like = Object.entries(alike[slot] ?? {}).find(([, others]) => ` ${others} `.includes(` ${value} `));
       return [...(value ? [like?.[0] ?? value, `{${slot}}`] : []), ...(required[slot] ? [] : [""])];
     });

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from canitorch.answers.fixes.remedy import Remedy
+from canitorch.answers.why.case_match import on_releases
 from canitorch.core.grouping import grouped
 from canitorch.core.matrix.model import NIGHTLY, Device
-from canitorch.site.timeline import anchor, gpus_of
+from canitorch.core.releases import ReleaseSet, fold
+from canitorch.site.cases.timeline import gpus_of
 from canitorch.subjects.cases.history import History
 from canitorch.subjects.cases.model import Case, Check
 from canitorch.subjects.cases.table import JudgedRecord, Result, Table
@@ -17,51 +20,65 @@ from canitorch.subjects.cases.verdicts import Status, Verdict
 class VerdictGroup:
     verdict: Verdict
     gives: str | None
-    releases: str
-    anchors: dict[str, str]  # by build
+    releases: ReleaseSet
+    starts: list[str]  # the first build of each of its ranges, for links
     gpus: list[str]
-    setups: dict[str, list[str]]  # each set-up in words, with its releases
     dissent: list[tuple[str, Verdict, str]]  # a release, what else was seen there, and by whom
-    command: str | None  # for its newest release, which is `torch`
-    torch: str
-    unlike: dict[str, str]  # by build, the commands that differ by more than the release
 
 
 def outcomes(table: Table, case: Case, check: Check, device: Device) -> Iterator[VerdictGroup]:
     """Oldest first, and the gaps last."""
-    every = table.results(case, check, device)
-    by_verdict = grouped((result.verdict, (torch, result)) for torch, result in every.items())
+    every, history = table.results(case, check, device), History(table, case, check, device)
+    runs = fold(every, lambda torch: every[torch].verdict)
+    by_verdict = grouped((run.value, run.releases) for run in runs)
     for verdict in sorted(by_verdict, key=lambda each: each.status is Status.NOT_RUN):
-        results = dict(by_verdict[verdict])
-        newest = next((each for each in reversed(results) if each in table.releases), max(results))
-        runnable = () if check.reason_not_to_run(device) else results
-        commands = {
-            torch: command(table, case, torch, device, results[torch]) for torch in runnable
-        }
+        results = {torch: every[torch] for run in by_verdict[verdict] for torch in run}
         yield VerdictGroup(
             verdict,
-            History(table, case, check, device).gives(verdict),
-            str(table.known.of(results)),
-            {torch: anchor(check, device, torch) for torch in results},
+            history.gives(verdict),
+            table.known.of(results),
+            [run[0] for run in by_verdict[verdict]],
             gpus_of(list(results.values())),
-            _setups(results),
             [
                 (torch, finding.verdict, setup_in_words(finding))
                 for torch, result in results.items()
                 for finding in result.disagreeing
             ],
-            commands.get(newest),
-            newest,
-            {
-                torch: each
-                for torch, each in commands.items()
-                if each != commands[newest].replace(f"--torch {newest}", f"--torch {torch}")
-            },
         )
 
 
-def command(table: Table, case: Case, torch: str, device: Device, result: Result) -> str:
-    """Measures that cell again, with torch from where it came."""
+def commands(table: Table, case: Case) -> dict[str, list[str]]:
+    """With RELEASE where a release is named, each with the builds that it measures again."""
+    found = []
+    for device in table.matrix.devices:
+        able = [each for each in case.checks if not each.reason_not_to_run(device)]
+        for torch, result in table.results(case, able[0], device).items() if able else ():
+            found.append((_command(table, case, torch, device, result), torch))
+    return grouped(found)
+
+
+def setups(table: Table, case: Case) -> dict[str, ReleaseSet]:
+    """Each set-up in which any check ran, in words."""
+    found: dict[tuple[str, str], None] = {}
+    for check, device in product(case.checks, table.matrix.devices):
+        for torch, result in table.results(case, check, device).items():
+            if shown := result.findings[:1]:
+                told = f"{setup_in_words(shown[0])}; first seen {shown[0].record.since[:10]}"
+                found[told, torch] = None
+            elif claimed := result.without_gpu and result.without_gpu[0].without_gpu:
+                cudnn = "with" if claimed.cudnn else "without"
+                found[
+                    f"without a GPU, claiming architecture {claimed.arch}, {cudnn} cuDNN", torch
+                ] = None
+    return table.known.grouped(found)
+
+
+def on_each_release(table: Table, case: Case, check: Check) -> dict[str, list[str]]:
+    return grouped((told, torch) for torch, (told, _) in on_releases(table, case, check).items())
+
+
+def _command(table: Table, case: Case, torch: str, device: Device, result: Result) -> str:
+    """With torch from where it came."""
     if result.findings or result.without_gpu:
         source = (result.without_gpu[0] if result.without_gpu else result.findings[0].setup).source
     elif torch in table.releases:
@@ -71,7 +88,7 @@ def command(table: Table, case: Case, torch: str, device: Device, result: Result
     if source == "existing":
         where = "--python PATH"
     else:
-        where = f"--torch {torch if torch in table.releases else NIGHTLY}"
+        where = f"--torch {'RELEASE' if torch in table.releases else NIGHTLY}"
         if source.startswith("pytorch"):
             where += " --source pytorch"
     where += f" --device {device}" + (" --without-gpu" if result.without_gpu else "")
@@ -86,21 +103,6 @@ def setup_in_words(finding: JudgedRecord) -> str:
     hardware = f"{provenance.gpu} ({setup.gpu_arch})" if provenance.gpu else provenance.cpu
     parts = [f"Python {setup.python}", *setup.pins, f"torch from {source}", hardware]
     return ", ".join(parts)
-
-
-def _setups(results: dict[str, Result]) -> dict[str, list[str]]:
-    shown = [(each.findings[0], torch) for torch, each in results.items() if each.findings]
-    claimed = [
-        (each.without_gpu[0].without_gpu, t) for t, each in results.items() if each.without_gpu
-    ]
-    hosted = grouped(
-        (f"claiming architecture {c.arch}, {'with' if c.cudnn else 'without'} cuDNN", t)
-        for c, t in claimed
-        if c
-    )
-    return hosted | grouped(
-        (f"{setup_in_words(f)}; first seen {f.record.since[:10]}", t) for f, t in shown
-    )
 
 
 def remedies_by_release(table: Table, remedy: Remedy) -> list[tuple[Remedy, list[str]]]:

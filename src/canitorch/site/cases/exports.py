@@ -1,14 +1,18 @@
-"""The results as CSV and as Markdown."""
+"""The results as CSV, Markdown and JSON."""
 
 import csv
+import gzip
 import io
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 
 from canitorch.answers.fixes.remedy import host_history_in_words
+from canitorch.answers.show.records import case_records
 from canitorch.core.grouping import grouped
 from canitorch.core.matrix.model import Device
 from canitorch.core.text import printable
+from canitorch.render.json import as_json
 from canitorch.subjects.cases.history import host_history
 from canitorch.subjects.cases.model import Case, Check
 from canitorch.subjects.cases.table import Table
@@ -21,29 +25,46 @@ CSV_COLUMNS = (
 FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\n]")
 
 
-def results_csv(table: Table) -> str:
+def csv_rows(table: Table, case: Case) -> bytes:
+    """Packed, as a case's record is: together they are most of what the site holds."""
     stream = io.StringIO()
-    writer = csv.writer(stream)
-    writer.writerow(CSV_COLUMNS.split())
-    for case in table.cases:
-        for check in case.checks:
-            for device in table.matrix.devices:
-                writer.writerows(_csv_rows(table, case, check, device))
-    return stream.getvalue()
+    for check in case.checks:
+        for device in table.matrix.devices:
+            csv.writer(stream).writerows(_csv_rows(table, case, check, device))
+    return zlib.compress(stream.getvalue().encode(), 1)
 
 
-def results_markdown(table: Table) -> str:
-    devices = table.matrix.devices
-    rows = [
-        ["Case", "Repro", *(device.upper() for device in devices)],
-        ["---"] * (len(devices) + 2),
+def json_record(table: Table) -> bytes:
+    return zlib.compress(as_json(case_records(table)[0]).encode(), 1)
+
+
+def results_csv(rows: Iterable[bytes]) -> bytes:
+    return b"".join([",".join(CSV_COLUMNS.split()).encode(), b"\r\n", *map(zlib.decompress, rows)])
+
+
+def markdown_rows(table: Table, case: Case) -> list[list[str]]:
+    return [
+        [_literal(case.title), _literal(check.summary or check.name)]
+        + [_history(table, case, check, device) for device in table.matrix.devices]
+        for check in case.subjects
     ]
-    for case in table.cases:
-        for check in case.subjects:
-            histories = [_history(table, case, check, device) for device in devices]
-            rows.append([_literal(case.title), _literal(check.summary or check.name), *histories])
-    lines = [f"| {' | '.join(row)} |" for row in rows]
+
+
+def results_markdown(devices: Sequence[Device], rows: Iterable[list[str]]) -> str:
+    head = [["Case", "Repro", *(each.upper() for each in devices)], ["---"] * (len(devices) + 2)]
+    lines = [f"| {' | '.join(row)} |" for row in [*head, *rows]]
     return "\n".join(["A release that a cell does not name was not run.", "", *lines, ""])
+
+
+def results_json(records: Iterable[bytes]) -> bytes:
+    """What `show --json` prints, gzipped."""
+    packed = io.BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=6, mtime=0) as stream:
+        stream.write(b'{"cases": [')
+        for at, each in enumerate(records):
+            stream.write((b", " if at else b"") + zlib.decompress(each))
+        stream.write(b"]}")
+    return packed.getvalue()
 
 
 def _csv_rows(table: Table, case: Case, check: Check, device: Device) -> Iterator[list[str]]:

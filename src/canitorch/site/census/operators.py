@@ -5,18 +5,17 @@ from operator import attrgetter
 from canitorch.answers.census import Census
 from canitorch.core.matrix.model import WITHOUT_GPU, Target
 from canitorch.core.published import Json
-from canitorch.site.api_tables import Histories
+from canitorch.site.census.parts import FOR_PAGES, Histories, Parts
+from canitorch.site.census.prepared_answers import kernel_errors
 from canitorch.subjects.operators.model import DTYPES, OPERATORS, OperatorResult
 
 
-def measured_operators(census: Census) -> dict[Target, list[str]]:
-    """By device, the builds whose operators were called, with the releases first."""
+def operator_parts(census: Census) -> Parts:
     builds = {device: census.known.of(census.operators.builds(device)) for device in OPERATORS}
-    return {device: each for device, each in builds.items() if each}
-
-
-def operators_data(census: Census) -> Json:
-    return {device: _operators(census, device) for device in measured_operators(census)}
+    measured = {device: each for device, each in builds.items() if each}
+    yield "operators", {device: _operators(census, device) for device in measured}
+    yield "kernel-errors", kernel_errors(census)
+    yield FOR_PAGES, {"operators": measured}
 
 
 def _operators(census: Census, device: Target) -> Json:

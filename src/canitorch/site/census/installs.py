@@ -1,4 +1,4 @@
-"""What the page of stacks filters by, and every build with the parts of its command."""
+"""Every build of torch, with the parts of its command."""
 
 from dataclasses import replace
 from typing import get_args
@@ -8,34 +8,40 @@ from packaging.version import Version
 from canitorch.answers.census import Census
 from canitorch.answers.fixes import installing
 from canitorch.answers.fixes.installing import UserSetup, arguments_for, in_words
-from canitorch.answers.stack.facts import FOR_JETSON, python_range, remarks_on
+from canitorch.answers.stack.facts import FOR_JETSON, facts_of, python_range, remarks_on
+from canitorch.answers.stack.questions import why_not
 from canitorch.core.grouping import Numbered
 from canitorch.core.published import Json
+from canitorch.site.census.parts import FOR_PAGES, Parts
 from canitorch.subjects.installs.architectures import GPUS, oldest_driver
 from canitorch.subjects.installs.builds import TorchBuild, builds_of
-from canitorch.subjects.installs.gpu_names import ANY_NVIDIA, CARDS, KINDS, Card
-from canitorch.subjects.installs.model import WINDOWS, Platform
-from canitorch.subjects.installs.reading import InstallCensus
+from canitorch.subjects.installs.gpu_names import CARDS, KINDS, Card
+from canitorch.subjects.installs.model import PLATFORM_NAMES, WINDOWS, Platform
 from canitorch.subjects.installs.stacks import stacks_of
 
-GPU_RULES = {"cards": list(CARDS.items()), "bare": list(GPUS["bare"].items())}
+GPU_RULES = {
+    "cards": list(CARDS.items()),
+    "bare": list(GPUS["bare"].items()),
+    "on_arm": GPUS["on_arm"]["names"],
+}
+GPU_EXAMPLES = {each: GPUS["examples"].get(each) for each in KINDS}
 CARDS_BY_KIND = {each: Card("", each) for each in KINDS}
 
 
-def stack_choices(tables: InstallCensus) -> Json:
-    releases = stacks_of(tables)
-    pythons = {python for each in releases for python in each.pythons()}
-    return {
-        "releases": releases,
-        "pythons": sorted(pythons, key=Version, reverse=True),
-        "platforms": list(dict.fromkeys(p for r in releases[::-1] for p in tables.wheels(r.torch))),
-        "gpus": {each: GPUS["examples"].get(each) for each in KINDS},
-        "gpu_rules": GPU_RULES,
-        "installers": list(installing.INSTALLERS),
-    }
+def install_parts(census: Census) -> Parts:
+    stacks = stacks_of(census.installs)
+    pythons = {python for each in stacks for python in each.pythons()}
+    yield "stack", _builds(census)
+    yield (
+        FOR_PAGES,
+        {
+            "stacks": {each.torch: facts_of(each) for each in stacks},
+            "pythons": sorted(pythons, key=Version, reverse=True),
+        },
+    )
 
 
-def stack_data(census: Census) -> Json:
+def _builds(census: Census) -> Json:
     """For installs.js. A build is the numbers of its parts, since most are shared."""
     setup, parts = UserSetup(census), Numbered[object]()
     builds = {
@@ -54,6 +60,13 @@ def stack_data(census: Census) -> Json:
         "platforms": {
             kind: replace(setup, card=card).likely_platform
             for kind, card in {**CARDS_BY_KIND, "": None}.items()
+        },
+        "platform_names": PLATFORM_NAMES,
+        "conflicts": {
+            f"{kind} {platform}": cause
+            for kind, card in CARDS_BY_KIND.items()
+            for platform in PLATFORM_NAMES
+            if (cause := why_not(card, platform))
         },
         "jetsons": GPUS["jetson"]["capabilities"],
         "for_jetson": FOR_JETSON,
@@ -87,5 +100,6 @@ def _parts(setup: UserSetup, build: TorchBuild) -> Json:
             for name in setup.census.matrix.companions
             for python in ("", *build.pythons)
         ),
-        "remarks": tuple(remarks_on(build, ANY_NVIDIA, build.platform)),
+        "remarks": tuple(remarks_on(build, build.platform)),
+        "remarks_anywhere": tuple(remarks_on(build, None)),
     }

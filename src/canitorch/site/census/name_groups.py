@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from canitorch.core.grouping import grouped
+from canitorch.core.published import Json
 from canitorch.subjects.cases.model import Case
 
 IN_CASES = "Met in public reports"
@@ -25,12 +26,21 @@ class NameGroups:
         others = sorted(groups.keys() - leading, key=lambda each: (each.count("."), each))
         return {group: groups[group] for group in [*leading, *others]}
 
+    def data(self, states: Json) -> Json:
+        histories = states["names"]
+        groups = [
+            (group, self.leads(group), [(name, histories[name]) for name in members])
+            for group, members in self.of(histories).items()
+        ]
+        return {"columns": states["columns"], "values": states["values"], "groups": groups}
+
     @staticmethod
     def leads(group: str) -> bool:
         return group == IN_CASES or group in EVERYDAY
 
     def _group_of(self, name: str) -> str:
         """Its nearest module, but no deeper than an everyday one or torch.a.b."""
+        name = name.partition("(")[0]
         if name in self._reported:
             return IN_CASES
         parts = name.split(".")

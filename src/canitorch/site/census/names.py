@@ -1,18 +1,22 @@
 """Every stored name, for `names.js` to resolve as `api` does. A question loads a few shards."""
 
-from collections.abc import Iterator
 from functools import cache
 
 from canitorch.answers.api import naming
+from canitorch.answers.api.keyword import MOST_NAMES, names_taking
 from canitorch.answers.census import Census
+from canitorch.answers.fixes.successors import told_successors
 from canitorch.answers.why.missing_names import owners
+from canitorch.core.grouping import grouped
 from canitorch.core.published import Json
-from canitorch.site.api_tables import Histories
+from canitorch.site.census.name_changes import KeywordHistories, NameChanges
+from canitorch.site.census.parts import FOR_PAGES, Histories, Parts
+from canitorch.site.census.prepared_answers import name_errors
 from canitorch.store.records import NEVER_MEASURED
 from canitorch.subjects.names.model import NameEntry
 from canitorch.subjects.names.resolving import NOT_LOOKED_AT, Signatures
 
-SHARDS = 64
+SHARDS = 128
 READ_BY_RESOLVE = {
     "kind",
     "alias",
@@ -25,17 +29,37 @@ READ_BY_RESOLVE = {
 }
 
 
-def name_files(census: Census) -> Iterator[tuple[str, Json]]:
-    shards: list[Json] = [{} for _ in range(SHARDS)]
-    values = [Histories[NameEntry | None](lambda each: each) for _ in shards]
-    builds = {}
-    for package in census.names.packages:
-        builds[package], rows = census.names.stored(package)
-        for name, entries in rows.items():
-            at = _shard_of(name.rpartition(".")[0])
-            shards[at][name] = values[at].history(entries)
-    for at, names in enumerate(shards):
-        yield f"entries/{at}", {"names": names, "values": list(map(_entry, values[at].values))}
+def name_change_parts(census: Census) -> Parts:
+    names, keywords, changes = census.names, KeywordHistories(census), NameChanges(census)
+    yield from name_errors(census, keywords)
+    yield "keywords", keywords.data()
+    told = {name: list(told_successors(names, name)) for name in names.names_with_messages()}
+    yield (
+        FOR_PAGES,
+        {
+            "name_releases": names.releases,
+            "name_states": changes.states(),
+            "name_news": changes.news(keywords),
+            "modules": changes.modules(),
+            "successors": {name: fixes for name, fixes in told.items() if fixes},
+        },
+    )
+
+
+def name_parts(census: Census) -> Parts:
+    public = [name for each in census.names.packages for name in census.names.public_names(each)]
+    yield "public-names", {"names": public}
+    yield (
+        "takers",
+        {each: names_taking(census.names, each) for each in sorted(census.names.options())},
+    )
+    stored = (name for each in census.names.packages for name in census.names.names(each))
+    shards = grouped((_shard_of(name.rpartition(".")[0]), name) for name in stored)
+    for at in range(SHARDS):
+        values = Histories[NameEntry | None](lambda each: each)
+        names = {name: values.history(census.names.entries(name)) for name in shards.get(at, ())}
+        yield f"entries/{at}", {"names": names, "values": list(map(_entry, values.values))}
+    builds = {package: census.names.builds(package) for package in census.names.packages}
     yield "lost-names", {"names": census.names.lost_names}
     yield "census", _rules(census) | {"builds": builds}
     yield (
@@ -77,10 +101,8 @@ def _rules(census: Census) -> Json:
         "other_builds": census.other_builds("cpu"),
         "not_looked_at": NOT_LOOKED_AT,
         "never_measured": NEVER_MEASURED,
-        "public": [
-            name for each in census.names.packages for name in census.names.public_names(each)
-        ],
-        "aliases": naming.USUAL_ALIASES,
+        "libraries": census.packages.by_module,
+        "most_takers": MOST_NAMES,
         "owners": naming.usual_owners(census.names),
         "suggestions": naming.MAX_SUGGESTIONS,
         "least_likeness": naming.LEAST_LIKENESS,

@@ -1,44 +1,23 @@
-"""Names and keywords, folded for the site's pages. A history is [[first column, value], ...]."""
+"""The names and keywords that come and go, for the pages of upgrades and of each release."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from operator import attrgetter
-from typing import Any, Generic, TypeVar
 
 from canitorch.answers.census import Census
-from canitorch.core.grouping import Numbered
 from canitorch.core.published import Json
 from canitorch.core.releases import Span
-from canitorch.site.name_groups import NameGroups
-from canitorch.subjects.cases.model import Case
+from canitorch.site.census.parts import Histories
 from canitorch.subjects.names.reading import UNMEASURED_NAME
 from canitorch.subjects.names.resolving import Name
 
-Item = TypeVar("Item")
-
-
-@dataclass
-class NameNews:
-    previous: str
-    names: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-
-
-class Histories(Numbered[Any], Generic[Item]):
-    def __init__(self, value_of: Callable[[Item], Hashable]) -> None:
-        super().__init__()
-        self._value_of = value_of
-
-    def history(self, items: Sequence[Item]) -> list[tuple[int, int]]:
-        history: list[tuple[int, int]] = []
-        for position, item in enumerate(items):
-            if not position or item is not items[position - 1]:
-                number = self.number(self._value_of(item))
-                if not history or history[-1][1] != number:
-                    history.append((position, number))
-        return history
+KEYWORD_CHANGES: dict[object, str] = {
+    (True, False): "keywords-removed",
+    (False, True): "keywords-added",
+}
+News = dict[str, dict[str, list[str]]]  # by release and heading
 
 
 class KeywordHistories:
@@ -47,7 +26,6 @@ class KeywordHistories:
     def __init__(self, census: Census) -> None:
         self._columns = [*census.known, *census.other_builds("cpu")]
         self.classes: set[str] = set()
-        self.takers: dict[str, list[str]] = defaultdict(list)
         # By name, each keyword that one build takes and another surely refuses.
         self.changed: dict[str, dict[str, list[Span[bool | None]]]] = defaultdict(dict)
         for package in census.names.packages:
@@ -69,19 +47,16 @@ class KeywordHistories:
         if any(span.value.kind == "class" for span in spans):
             self.classes.add(name)
         for keyword in dict.fromkeys(word for _, each in known for word in each.defaults):
-            self.takers[keyword].append(name)
             if any(each.accepts(keyword) is False for _, each in known):
                 self.changed[name][keyword] = [Span(on, e.accepts(keyword)) for on, e in known]
 
 
-class NameTables:
-    def __init__(self, census: Census, cases: Sequence[Case]) -> None:
+class NameChanges:
+    def __init__(self, census: Census) -> None:
         self._census = census
         self._columns = [*census.known, *census.other_builds("cpu")]
         listed = sorted({*census.names.public_names(), *census.operators.names("cpu")})
         self._spans = {name: census.names.spans(name) for name in listed}
-        modules = [n for n in listed if any(s.value.kind == "module" for s in self._spans[n])]
-        self.groups = NameGroups(cases, modules)
         # Without the builds outside the matrix. Most names share their runs of builds.
         self._releases = cache(lambda builds: [each for each in builds if each in census.known])
 
@@ -93,23 +68,26 @@ class NameTables:
             for span in spans:
                 by_build |= dict.fromkeys(span.releases, span.value)
             names[name] = values.history(list(by_build.values()))
-        groups = [
-            (group, self.groups.leads(group), [(name, names[name]) for name in members])
-            for group, members in self.groups.of(names).items()
-        ]
-        return {"columns": self._columns, "groups": groups, "values": values.values}
+        return {"columns": self._columns, "names": names, "values": values.values}
 
-    def news(self) -> dict[str, NameNews]:
-        """By release, against the one that was measured before it."""
-        news = {
-            torch: NameNews(previous) for previous, torch in pairwise(self._census.names.releases)
-        }
+    def modules(self) -> list[str]:
+        return [n for n, own in self._spans.items() if any(s.value.kind == "module" for s in own)]
+
+    def news(self, keywords: KeywordHistories) -> News:
+        """Of each release, against the one that was measured before it."""
+        releases = self._census.names.releases
+        news: News = {torch: defaultdict(list) for torch in releases[1:]}
         for name, spans in self._spans.items():
             for before, after in pairwise(each for each in spans if self._releases(each.releases)):
                 if heading := _change(before.value, after.value):
-                    news[self._releases(after.releases)[0]].names[heading].append(name)
-        for each in news.values():
-            each.names = {heading: _outermost(names) for heading, names in each.names.items()}
+                    news[self._releases(after.releases)[0]][heading].append(name)
+        news = {t: {h: _outermost(names) for h, names in own.items()} for t, own in news.items()}
+        for name in self._spans:
+            for keyword, history in keywords.changed.get(name, {}).items():
+                takes = {torch: span.value for span in history for torch in span.releases}
+                for old, new in pairwise(releases):
+                    if heading := KEYWORD_CHANGES.get((takes.get(old), takes.get(new))):
+                        news[new].setdefault(heading, []).append(f"{name}({keyword}=)")
         return news
 
 
@@ -125,8 +103,8 @@ def _outermost(names: Sequence[str]) -> list[str]:
 
 def _change(before: Name, after: Name) -> str | None:
     if before.works and after.gone:
-        return "removed"
+        return "names-removed"
     if before.gone and after.works:
-        return "added"
+        return "names-added"
     is_new = before.works and after.works and before.state is not after.state
-    return "deprecated" if is_new and after.state == "deprecated" else None
+    return "names-deprecated" if is_new and after.state == "deprecated" else None

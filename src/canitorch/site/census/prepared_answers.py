@@ -1,7 +1,8 @@
 """Asks `why` every question that its tables can answer, for the site to look the answers up."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 
 from canitorch.answers.census import Census
 from canitorch.answers.fixes.fix import Fix
@@ -16,25 +17,42 @@ from canitorch.answers.why.pasted_setup import FACTS, PastedSetup, setup_of
 from canitorch.answers.why.signs.table import Advice, Sign, Slots, all_signs, any_text
 from canitorch.core.grouping import Numbered
 from canitorch.core.published import Json
-from canitorch.site.api_tables import KeywordHistories
+from canitorch.site.census.name_changes import KeywordHistories
+from canitorch.site.census.parts import FOR_PAGES, Parts
+from canitorch.site.templating import in_javascript
 from canitorch.subjects.installs.gpu_names import Card
 
 
-def prepared_answers(census: Census, keywords: KeywordHistories) -> Iterator[tuple[str, Json]]:
-    for at, sign in enumerate(all_signs(UserSetup(census))):
+def sign_parts(census: Census) -> Parts:
+    signs = all_signs(UserSetup(census))
+    for at, sign in enumerate(signs):
         yield f"signs/{at}", _answers(census, sign)
+    yield FOR_PAGES, {"signs": list(map(_patterns, signs))}
+
+
+def name_errors(census: Census, keywords: KeywordHistories) -> Parts:
     yield "keyword-errors", _keyword_errors(census, keywords)
     attributes = {name: explain_attribute(census.names, name) for name in census.names.attributes()}
     yield "attribute-errors", _explanations(attributes)
     signatures = explain_every_signature(census.names).items()
     first = {key: first_of(each) for key, each in signatures}
     yield "signature-errors", _explanations(_fixed(census, first))
-    kernels = explain_every_kernel(census)
+
+
+def kernel_errors(census: Census) -> Json:
     keyed = {
         " ".join([*kernel, *(["cuda"] if on_cuda else [])]): each
-        for kernel, on_cuda, each in kernels
+        for kernel, on_cuda, each in explain_every_kernel(census)
     }
-    yield "kernel-errors", _explanations(keyed)
+    return _explanations(keyed)
+
+
+def _patterns(sign: Sign) -> Json:
+    return {
+        "patterns": list(map(in_javascript, sign.patterns())),
+        "details": list(map(in_javascript, sign.patterns("details"))),
+        "flags": "gi" if sign.ignores_case else "g",
+    }
 
 
 def _answers(census: Census, sign: Sign) -> Json:
@@ -54,6 +72,7 @@ def _answers(census: Census, sign: Sign) -> Json:
 
     return {
         "slots": slots,
+        "runs": census.installs.releases if sign.row.get("by_runs") else None,
         "alike": {
             slot: {first: " ".join(others) for first, others in groups.items() if others[1:]}
             for slot, groups in alike.items()
@@ -75,8 +94,15 @@ def _parts(fix: Fix) -> tuple[str, str | None]:
     if not isinstance(fix, Install):
         return fix.what, fix.command
     given = {name: e.capability if isinstance(e, Card) else e for name, e in fix.given.items()}
-    wanted = {name: getattr(fix, name) for name in ("options", "companions", "cudas")}
-    return fix.what, json.dumps({"releases": " ".join(fix.releases), "given": given, **wanted})
+    return fix.what, _install(
+        fix.releases, tuple(given.items()), fix.options, fix.companions, fix.cudas
+    )
+
+
+@lru_cache(maxsize=1024)
+def _install(releases: tuple[str, ...], given: tuple[tuple[str, str], ...], *wanted: object) -> str:
+    named = dict(zip(("options", "companions", "cudas"), wanted, strict=True))
+    return json.dumps({"releases": " ".join(releases), "given": dict(given), **named})
 
 
 def _keyword_errors(census: Census, keywords: KeywordHistories) -> Json:

@@ -1,0 +1,1 @@
+"""The part of the site that follows from the census."""
