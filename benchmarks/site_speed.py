@@ -1,23 +1,25 @@
-"""How long the site takes to render, how large its front page is, and how fast a filter answers.
+"""The site's time, memory and size, and how fast a filter answers.
 
-    python benchmarks/site_speed.py [--results DIR] [--sizes 250,1000]
+    python benchmarks/site_speed.py [--against CHECKOUT] [--cases 1000]
 
-The large projects repeat this project's measured cases under new names, in a temporary folder.
+It renders a copy of this project in three states. With --against, the code of another checkout
+renders the same copy in turn, and the ratios are printed. The large project repeats this one's
+measured cases under new names.
 """
 
 import argparse
-import gzip
 import os
-import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 from canitorch.core.project import SHIPPED, SHIPPED_RESULTS, Project
@@ -39,28 +41,51 @@ FILTERS = [
 REPEATS = 3
 # From the input to the frame that shows its answer.
 ANSWER_TIME = """async ([name, value]) => {
-    const field = document.getElementById('filters').elements[name];
     const start = performance.now();
-    field.value = value;
-    field.dispatchEvent(new Event('input'));
+    canitorch.set({ [name]: value });
     do await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-    while (document.getElementById('count').ariaBusy === 'true');
+    while (document.querySelector('main').ariaBusy === 'true');
     return performance.now() - start;
 }"""
 
 
-def render(root, results, site):
-    """The seconds of the whole command, on the clock and on the CPU."""
-    command = [sys.executable, "-m", "canitorch", "report", "--results", results, "--out", site]
-    start, before = time.perf_counter(), os.times()
-    subprocess.run(command, cwd=root, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
+def render(code, root, cache):
+    """The seconds of the whole command, and the most memory that its processes held together."""
+    variables = os.environ | {"PYTHONPATH": str(code / "src"), "CANITORCH_CACHE": str(cache)}
+    command = [sys.executable, "-m", "canitorch", "report", "--out", cache / "site"]
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(command, cwd=root, env=variables, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                every = [process, *process.children()]
+                peak = max(peak, sum(each.memory_full_info().pss for each in every))
+            time.sleep(0.25)
+    assert process.returncode == 0
+    return time.perf_counter() - start, peak / 1e6
 
 
-def front_page_size(site):
-    page = site / "index.html"
-    paths = {page, *(site / each for each in re.findall(r'"(static/[^"]+)"', page.read_text()))}
-    return sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths)
+def edit(paths):
+    for path in paths:
+        path.write_bytes(path.read_bytes() + b"# edited\n")
+
+
+def print_renders(folder, checkouts):
+    root = folder / "copy"
+    for name in ("cases", "reports/results"):
+        shutil.copytree(SHIPPED / name, root / name)
+    shutil.copy(SHIPPED / "matrix.yaml", root)
+    cases = sorted(root.glob("cases/*/test_*.py"))
+    states = {"an empty cache": [], "every case changed": cases, "one case changed": cases[:1]}
+    for state, changed in states.items():
+        edit(changed)
+        runs = [render(code, root, folder / f"cache-{at}") for at, code in enumerate(checkouts)]
+        told = " against ".join(f"{seconds:.1f} s and {memory:.0f} MB" for seconds, memory in runs)
+        for other in runs[1:]:
+            told += f": {runs[0][0] / other[0]:.2f} x the time, {runs[0][1] / other[1]:.2f} x the memory"
+        print(f"{state}: {told}", flush=True)
+    for at in range(len(checkouts)):
+        files = [each for each in (folder / f"cache-{at}/site").rglob("*") if each.is_file()]
+        print(f"{sum(each.stat().st_size for each in files) / 1e6:.1f} MB in {len(files):,} files")
 
 
 def generate(table, size, root):
@@ -70,11 +95,11 @@ def generate(table, size, root):
         (root / "cases" / case.topic).mkdir(parents=True, exist_ok=True)
         (root / "cases" / case.topic / f"test_{name}.py").write_bytes(case.content)
     shutil.copy(SHIPPED / "matrix.yaml", root)
-    (root / "results").mkdir()
+    (root / "reports/results").mkdir(parents=True)
     for cell in table.cells.values():
         measurements = tuple(with_copies(each, copies) for each in cell.measurements)
         copy = cell.model_copy(update={"measurements": measurements})
-        (root / "results" / f"{cell.key}.json").write_bytes(encode(copy))
+        (root / "reports/results" / f"{cell.key}.json").write_bytes(encode(copy))
 
 
 def is_measured(table, case):
@@ -94,49 +119,28 @@ def with_copies(measurement, copies):
 def print_filter_times(site):
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 1440, "height": 900})
-        page.goto((site / "index.html").as_uri(), timeout=0)
-        page.evaluate("canitorch.load('search').then(() => {})")  # as focusing the box does
-        page.evaluate(ANSWER_TIME, ["topic", ""])  # lets the first frame be drawn
-        profiler = page.context.new_cdp_session(page)
-        profiler.send("Performance.enable", {"timeDomain": "threadTicks"})
-
-        def cpu_time():
-            metrics = profiler.send("Performance.getMetrics")["metrics"]
-            return 1e3 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
-
-        def answer(name, value):
-            before = cpu_time()
-            return page.evaluate(ANSWER_TIME, [name, value]), cpu_time() - before
-
+        page.goto(f"{(site / 'index.html').as_uri()}?all=1", timeout=0)
+        for each in ("mask", ""):  # loads what a search needs, as focusing the box does
+            page.evaluate(ANSWER_TIME, ["q", each])
         for name, value in FILTERS:
-            times = [answer(name, each) for each in [value, ""] * REPEATS]
-            answer("status", "")  # choosing a release sets it
-            wall, cpu = zip(*times, strict=True)
-            print(
-                f"  {name}={value[:9]}, set and cleared: median {statistics.median(wall):.0f} ms,"
-                f" slowest {max(wall):.0f} ms (the page's CPU: slowest {max(cpu):.0f} ms)"
-            )
+            times = [page.evaluate(ANSWER_TIME, [name, each]) for each in [value, ""] * REPEATS]
+            middle = statistics.median(times)
+            print(f"  {name}={value[:9]}: median {middle:.0f} ms, slowest {max(times):.0f} ms")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--results", type=Path, default=SHIPPED_RESULTS)
-    parser.add_argument("--sizes", default="250,1000")
+    parser.add_argument("--against", type=Path)
+    parser.add_argument("--cases", type=int, default=1000)
     arguments = parser.parse_args()
-    results = arguments.results.resolve()
     with tempfile.TemporaryDirectory() as name:
-        site = Path(name) / "site"
-        table = load_table(Project(SHIPPED, results, (), site))
-        wall, cpu = render(SHIPPED, results, site)
-        print(f"{len(table.cases)} real cases and the census: {wall:.1f} s ({cpu:.1f} s of CPU)")
-        print(f"  front page with styles and scripts: {front_page_size(site) / 1e3:.0f} KB gzipped")
-        for size in map(int, arguments.sizes.split(",")):
-            root = Path(name) / str(size)
-            generate(table, size, root)
-            wall, cpu = render(root, root / "results", site)
-            each = f"{1e3 * cpu / size:.0f} ms a case"
-            print(f"{size} generated cases: {wall:.1f} s ({cpu:.1f} s of CPU, {each})", flush=True)
-        print_filter_times(site)
+        folder = Path(name)
+        print_renders(folder, [SHIPPED, *filter(None, [arguments.against])])
+        table = load_table(Project(SHIPPED, SHIPPED_RESULTS, (), folder))
+        generate(table, arguments.cases, folder / "large")
+        seconds, _ = render(SHIPPED, folder / "large", folder / "cache")
+        print(f"{arguments.cases:,} generated cases: {seconds:.1f} s", flush=True)
+        print_filter_times(folder / "cache/site")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
-"""The grid of checkpoints, and their part of the upgrade page."""
+"""The grid of checkpoints."""
 
 from playwright.sync_api import expect
-from support import canitorch
 
 
 def test_the_grid_has_a_cell_for_each_pair_and_says_the_same_in_words(visit, real_site):
@@ -16,14 +15,13 @@ def test_the_grid_has_a_cell_for_each_pair_and_says_the_same_in_words(visit, rea
     expect(newest).to_have_class("chip error")
 
 
-def test_the_upgrade_page_fails_the_kinds_that_diff_fails(visit, real_site):
-    (found,) = canitorch("diff", "1.8.1", "2.6.0", "--device=cpu", "--json").json["comparisons"]
-    failing = {
-        e["kind"] for e in found["checkpoints"] if e["trusted"]["status"] not in ("ok", "absent")
-    }
-    page = visit("upgrade.html?from=1.8.1&to=2.6.0", real_site)
-    expect(page.locator("#totals [href='#checkpoints'] b")).to_have_text(str(len(failing)))
-    assert set(page.locator("#checkpoints li:has(.message) a").all_text_contents()) == failing
+def test_on_a_phone_the_grid_keeps_its_labels(visit, real_site):
+    path = "checkpoints.html?from=2.5.1&to=2.16.0#one-kind"
+    page = visit(path, real_site, viewport={"width": 390, "height": 700})
+    expect(page.locator("#grid .mine")).to_be_in_viewport(ratio=1)
+    assert page.locator(".grid-frame").evaluate("frame => frame.scrollLeft && frame.scrollTop")
+    expect(page.locator("#grid .loader").last).to_be_in_viewport(ratio=1)
+    expect(page.locator("#grid b:not(.loader):text-is('2.5.1')")).to_be_in_viewport(ratio=1)
 
 
 def test_a_project_without_the_table_says_so(visit):

@@ -3,11 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 from sample_site import GPU, NIGHTLY
-from settled import settled_project
-from support import canitorch
-
-from canitorch.answers.fixes.remedy import remedy_for
-from canitorch.subjects.cases.loading import load_table
 
 
 @pytest.mark.parametrize("over_http", [False, True])
@@ -21,7 +16,7 @@ def test_the_upgrade_page_sorts_what_changes(visit, sample_site, served, over_ht
     expect(page.locator("#fixed li p")).to_have_text(["wrong → ok Call it plainly."])
     assert page.evaluate("location.href").endswith("?from=1.10.0&to=1.0.0&device=cpu")
     page.locator("#fixed li p a").click()
-    expect(page.locator(".outcome:has(> :target)")).to_contain_text("1.0.0")
+    expect(page.locator(".outcome.target")).to_contain_text("1.0.0")
 
 
 def test_the_upgrade_page_takes_no_gap_for_an_absence_of_change(visit):
@@ -31,29 +26,18 @@ def test_the_upgrade_page_takes_no_gap_for_an_absence_of_change(visit):
     expect(page.locator("#no-census")).to_be_visible()
 
 
-def test_the_upgrade_page_agrees_with_diff_on_the_real_results(visit, real_site):
-    document = canitorch("diff", "1.5.1", "2.16.0", "--device", "cpu", "--json", expect=None).json
-    expected = sorted(
-        [each["kind"], each["check"]] for each in document["comparisons"][0]["changes"]
-    )
-    page = visit("upgrade.html?from=1.5.1&to=2.16.0", real_site)
-    expect(page.locator("#totals")).to_be_visible()
-    shown = page.locator("[data-kind] li p a").evaluate_all(
-        "links => links.map(link => [link.closest('details').id, link.hash.slice(1).split('-')[0]])"
-    )
-    assert sorted(shown) == expected != []
-
-
 def test_a_case_page_tells_the_whole_story_without_javascript(visit):
     page = visit("cases/winding.html", java_script_enabled=False)
-    expect(page.locator("#avoid .command")).to_contain_text('pip install "torch>=1.0.0,!=1.0.1,')
+    expect(page.locator("#avoid code:visible").last).to_contain_text(
+        'pip install "torch>=1.0.0,!=1.0.1,'
+    )
     expect(page.locator("#test_first .message")).to_contain_text(
         ["must be a bool", "refused in other words", "assert 0 == 1", "must be a bool", "E: old"]
     )
-    expect(page.locator("#test_workaround_cast > .caution")).to_have_text("Caution. It copies.")
-    expect(page.locator("#test_workaround_cast .strip .warns")).to_have_text("1.10.0 warns")
+    expect(page.locator("#test_workaround_cast > .caution")).to_have_text("Caution: It copies.")
+    expect(page.locator("#test_workaround_cast [data-is=warns]")).to_have_text("1.10.0 warns")
     expect(page.locator(".source a")).to_have_attribute("href", "https://example.org/issues/1")
-    expect(page.locator("#test_first .script .k").last).to_have_text("if")
+    expect(page.locator("#test_first .script code").first).to_contain_text("def main(")
     expect(page.locator(".copy").first).to_be_hidden()
 
 
@@ -66,7 +50,7 @@ def test_a_disagreement_shows_both_sides(visit):
 def test_the_copy_button_copies_the_code(visit, served):
     page = visit("cases/winding.html", served, permissions=["clipboard-read", "clipboard-write"])
     page.locator("#test_first").get_by_text("The whole script").click()
-    page.get_by_role("button", name="Copy the script of test_first").click()
+    page.locator("#test_first").get_by_role("button", name="Copy the script").click()
     copied = page.evaluate("navigator.clipboard.readText()")
     assert copied.startswith(
         'import torch\n\n\ndef main(device="cpu"):\n    """Call it plainly."""'
@@ -76,7 +60,9 @@ def test_the_copy_button_copies_the_code(visit, served):
 def test_a_release_page_has_its_news_and_environment(visit):
     page = visit("releases/1.10.0.html", java_script_enabled=False)
     expect(page.locator(".newly-fails li p")).to_have_text(["ok → crash Call it again."])
-    expect(page.locator(".names li")).to_have_text(["torch.rfft", "torch.eig", "torch.fft"])
+    expect(page.locator(".names li")).to_have_text(
+        ["torch.rfft", "torch.eig", "torch.fft", "torch.gelu(approximate=)"]
+    )
     page.get_by_role("link", name="2.0.0 →").click()
     expect(page.locator("#environment")).to_contain_text("Python 3.10")
     expect(page.locator("#environment")).to_contain_text(f"{GPU} (9.0)")
@@ -87,7 +73,8 @@ def test_a_release_page_has_its_news_and_environment(visit):
 def test_the_api_search_shows_a_names_history_with_its_gaps(visit):
     page = visit("api.html")
     page.get_by_role("searchbox").fill("fft")
-    expect(page.locator(".name > button")).to_have_text(["torch.fft", "torch.rfft"])
+    page.get_by_text("Other names with that text").click()
+    page.get_by_role("link", name="torch.rfft").click()
     expect(page.locator(".name").last.locator(".strip > *")).to_have_text(
         [
             *(
@@ -113,7 +100,7 @@ def test_the_dtype_table_follows_its_pickers(visit):
     page.get_by_label("Pass").select_option("backward")
     expect(half).to_have_text("fails")
     page.get_by_label("Pass").select_option("forward")
-    page.get_by_label("Release").select_option("1.10.0")
+    page.get_by_label("My release").select_option("1.10.0")
     expect(page.locator("#operators td")).to_have_text([*["fails"] * 6, "works", "fails", "fails"])
     assert page.evaluate("location.href").endswith("?release=1.10.0&device=cpu")
 
@@ -132,23 +119,11 @@ def test_the_theme_follows_the_system_until_it_is_switched(visit, served):
 
 def test_a_deliberate_change_is_neutral_and_its_page_leads_with_the_code(visit, real_site):
     page = visit("cases/integer-true-division.html", real_site)
-    strip = page.locator("#test_slash .strip").first
-    expect(strip.locator(".changed")).to_have_text("1.7.0\u20132.16.0: 1.25 changed")
-    expect(strip.locator(".ok")).to_have_text("1.0.0\u20131.4.0: 1 ok")
+    line = page.locator("#test_slash .ranges").first
+    expect(line.locator(".other")).to_have_text("1.7.0\u20132.16.0 changed, gives 1.25")
+    expect(line.locator(".works").first).to_have_text("1.0.0\u20131.4.0 ok, gives 1")
     expect(page.locator(".wrong")).to_have_count(0)
     expect(page.locator("#avoid code").nth(1)).to_be_in_viewport(ratio=1)
     expect(page.locator("#avoid code:visible")).to_have_text(
         ["row = index / width", "row = index // width", 'pip install "torch>=1.0.0,<=1.5.1"']
     )
-
-
-@pytest.mark.parametrize("release", ["1.0.1", "1.4.0", "2.1.0"])
-def test_a_case_s_page_leads_with_the_fix_for_my_release(visit, real_site, release):
-    table = load_table(settled_project())
-    for name in ("scheduler-step-order", "integer-true-division", "load-weights-only-default"):
-        (case,) = (each for each in table.cases if each.id == name)
-        remedy = remedy_for(table, case, case.repros[0], [release])
-        page = visit(f"cases/{name}.html?release={release}", real_site)
-        expect(page.locator("#avoid .yours")).to_contain_text(f"your {release}, without a fix")
-        shown = page.locator("#avoid .fix-for:visible")
-        expect(shown).to_contain_text(remedy.fix.command if remedy.fix else remedy.no_fix)

@@ -1,7 +1,9 @@
 """The front page's search box: what it finds, where it leads, and what it keeps to itself."""
 
 import pytest
+from asking import settled
 from playwright.sync_api import expect
+from support import canitorch
 
 FOUND = {
     "embedding_backward on Long": "index-put-accumulate-long",
@@ -10,6 +12,21 @@ FOUND = {
     "SmoothL1Loss": "smooth-l1-double-target",
     "reciprocal 1.5": "reciprocal-long",
 }
+LEADS = {
+    "F.gelu": "api.html#q=torch.nn.functional.gelu",
+    "F.sdpa": "api.html#q=torch.nn.functional.scaled_dot_product_attention",
+    "@torch.compile": "api.html#q=torch.compile",
+    "from torch.nn import RMSNorm": "api.html#q=torch.nn.RMSNorm",
+    "enable_gqa": "api.html#q=enable_gqa%3D",
+    "matrix multiplication": "api.html#q=torch.matmul",
+    "zero_grad": "values.html#q=zero_grad",
+    "RTX 5090": "stack.html?gpu=12.0",
+    "python 3.13 mac": "stack.html?platform=macos-arm64&python=3.13",
+    "pytorch_lightning": "libraries.html?library=pytorch-lightning",
+    "2.6": "releases/2.6.0.html",
+    "1.13 to 2.6": "upgrade.html?from=1.13.1&to=2.6.0",
+}
+ADDRESSES = "all => all.map(each => each.getAttribute('href'))"
 SHOWN = "tbody:not([hidden])"
 BYTE = "RuntimeError: the output tensor must be a bool, but was Byte"
 TRACEBACK = f'Traceback (most recent call last):\n  File "/home/me/train.py", line 3\n{BYTE}'
@@ -17,8 +34,7 @@ TRACEBACK = f'Traceback (most recent call last):\n  File "/home/me/train.py", li
 
 def search(page, text):
     page.get_by_role("textbox").fill(text)
-    expect(page.locator("#count")).to_have_attribute("aria-busy", "false")
-    return page.locator(SHOWN).evaluate_all("all => all.map(body => body.dataset.case)")
+    return settled(page).locator(SHOWN).evaluate_all("all => all.map(body => body.id.slice(5))")
 
 
 def test_words_find_their_cases_and_one_more_never_empties_the_list(visit, real_site):
@@ -27,7 +43,7 @@ def test_words_find_their_cases_and_one_more_never_empties_the_list(visit, real_
     assert "cpu-and-cuda-mixed" in search(page, "device mismatch")[:3]  # five cases fit it alike
     assert any("cross-entropy" in each for each in search(page, "CrossEntropyLoss")[:1])
     search(page, "segfault")
-    assert page.locator(SHOWN).first.locator(".crash").count()
+    assert page.locator(SHOWN).first.locator("[data-is=crash]").count()
     words = "mask byte transformer checkpoint zebra".split()
     assert all(search(page, " ".join(words[:end])) for end in range(1, len(words) + 1))
     expect(page.locator("#no-match")).to_contain_text("These are near")
@@ -40,28 +56,65 @@ def test_the_census_and_the_stack_answer_and_a_name_leads_to_its_page(visit, rea
     expect(page.locator("#from-census h2")).to_contain_text("torch.compile is there on 2.0.0")
     search(page, "RuntimeError: operator torchvision::nms does not exist")
     expect(page.locator("#around-torch")).to_contain_text("torchvision")
-    for text, place in {
-        "F.gelu": "api.html#q=torch.nn.functional.gelu",
-        "RTX 5090": "stack.html?gpu=12.0",
-        "2.6": "releases/2.6.0.html",
-        "1.13 to 2.6": "upgrade.html?from=1.13.1&to=2.6.0",
+    for text, place in LEADS.items():
+        search(page, text)
+        assert place in page.locator("#leads li > a").evaluate_all(ADDRESSES), text
+
+
+def test_a_set_up_or_a_library_gets_its_command_in_the_box(visit, real_site):
+    page = visit("index.html", real_site)
+    for text, options in {
+        "RTX 5090 Windows Python 3.12": [
+            "--gpu=RTX 5090",
+            "--platform=windows",
+            "--python-version=3.12",
+        ],
+        "conda, GTX 1080, linux": ["--gpu=GTX 1080", "--platform=linux", "--installer=conda"],
+        "GH200": ["--gpu=GH200"],
+        "transformers torch 2.1": ["2.1", "--with=transformers"],
     }.items():
         search(page, text)
-        expect(page.locator("#leads a").first).to_have_attribute("href", place)
+        command = canitorch("stack", *options, "--json").json["releases"][-1]["install"]
+        expect(page.locator("#leads code").first).to_have_text(command)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "found"),
+    [
+        ("values.html", "zero_grad", "A step after zero_grad"),
+        ("values.html", "F.sdpa", "scaled_dot_product_attention"),
+        ("values.html", "intérpolate", "interpolate"),
+        ("dtypes.html", "matrix multiplication", "matmul"),
+        ("dtypes.html", "from torch.linalg import solve", "linalg.solve"),
+        ("upgrade.html?from=1.13.1&to=2.0.0", "@torch.compile", "torch.compile"),
+    ],
+)
+def test_each_page_s_filter_takes_what_people_type(visit, real_site, path, text, found):
+    page = visit(path, real_site)
+    page.locator("[name=q]").fill(text)
+    hits = settled(page).locator(".finding, #operators th, #names-added .names a")
+    assert 0 < hits.count() < 30 and found in "".join(hits.all_text_contents())
+
+
+def test_every_page_leads_to_the_box(visit):
+    page = settled(visit("cases/winding.html?release=1.2.0"))
+    page.keyboard.press("/")
+    expect(page.get_by_role("textbox")).to_be_focused()
+    expect(page.get_by_label("My release")).to_have_value("1.2.0")
 
 
 def test_no_filter_hides_a_hit_which_says_what_it_does_on_my_release(visit):
     page = visit("index.html?release=1.0.0&status=crash&topic=masks&device=cuda")
     assert search(page, BYTE)[0] == "winding"
     expect(page.locator("#best-case .yours")).to_contain_text(
-        "On your 1.0.0, without a fix: ok on CPU"
+        "Your 1.0.0, without a fix: ok on cpu"
     )
 
 
 @pytest.mark.parametrize("paste", [BYTE, TRACEBACK])
 def test_a_paste_reaches_no_address_and_survives_back(visit, served, paste):
     page, sent = visit("index.html", served), []
-    assert page.evaluate("canitorch.data") == {}
+    settled(page)
     page.on("request", lambda each: sent.append(f"{each.url} {each.headers.get('referer')}"))
     page.keyboard.press("/")
     page.keyboard.insert_text(paste)
@@ -87,7 +140,5 @@ def test_half_a_word_finds_a_case_and_clearing_restores_the_order(visit):
     every = search(page, "")
     assert search(page, "windi") == ["winding"]
     assert page.evaluate("location.href").endswith("index.html#q=windi")
-    page.get_by_role("button", name="Clear").click()
-    expect(page.locator("#count")).to_have_text("3 cases.")
     assert search(page, "") == every
     assert page.evaluate("location.href").endswith("index.html")

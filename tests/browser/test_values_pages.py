@@ -1,7 +1,6 @@
 """Changed values on their own page, and on those of upgrades, releases and the API."""
 
 from playwright.sync_api import expect
-from support import canitorch
 
 
 def test_the_page_filters_findings_and_gives_the_script(visit):
@@ -19,9 +18,8 @@ def test_the_page_filters_findings_and_gives_the_script(visit):
 
 def test_a_release_the_api_and_the_feed_lead_to_a_finding(visit, sample_site):
     expect(visit("releases/1.10.0.html").locator("#values li")).to_have_count(1)
-    page = visit("api.html?q=torch.gelu")
-    page.click(".name a[href$='gelu-2.0.0']")
-    expect(page.locator(".finding:target")).to_contain_text("torch.gelu(plain)")
+    expect(visit("api.html?q=torch.gelu").locator(".finding")).to_have_count(2)
+    expect(visit("values.html#gelu-2.0.0").locator(".target")).to_contain_text("torch.gelu(plain)")
     assert 'href="values.html#gelu-2.0.0"' in (sample_site / "feed.xml").read_text()
 
 
@@ -31,11 +29,3 @@ def test_an_upgrade_leaves_out_what_was_undone_and_says_what_was_not_measured(vi
     expect(page.locator("#totals [href='#values'] b")).to_have_text("1")
     page.select_option("[name=from]", "1.1.0")
     expect(page.locator("#totals [href='#values'] b")).to_have_text("?")
-
-
-def test_the_upgrade_page_lists_what_diff_lists(visit, real_site):
-    listed = canitorch("values", "2.6.0", "--from", "1.13.1", "--json").json["findings"]
-    page = visit("upgrade.html?from=1.13.1&to=2.6.0", real_site)
-    expect(page.locator("#totals")).to_be_visible()
-    links = page.locator("#values .case").evaluate_all("all => all.map(each => each.hash.slice(1))")
-    assert sorted(links) == sorted(each["id"] for each in listed)

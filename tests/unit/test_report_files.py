@@ -1,6 +1,7 @@
 """What the site says to machines, and what its pages are built from."""
 
 import csv
+import gzip
 import json
 from xml.etree import ElementTree
 
@@ -9,13 +10,19 @@ from markdown_it import MarkdownIt
 from packaging.specifiers import SpecifierSet
 from rendered import as_document
 from sample_site import FORMULA, GPU, MARKUP, NIGHTLY, rendered, sample_project
+from stored import KILLED, observing, run_of
 from support import snapshot
 
 from canitorch.answers.fixes.remedy import remedy_for
 from canitorch.answers.show.records import case_records
-from canitorch.site.cases.outcomes import outcomes
-from canitorch.site.cases.timeline import timeline, what_differs
+from canitorch.core.matrix.loading import load_matrix
+from canitorch.site.cases import sheets
+from canitorch.site.cases.news import what_differs
+from canitorch.site.cases.outcomes import commands
+from canitorch.site.cases.timeline import hint, timeline
+from canitorch.store.folder import open_store
 from canitorch.subjects.cases.loading import load_table
+from canitorch.subjects.cases.reading import read_case
 from canitorch.subjects.cases.verdicts import Status, Verdict
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
@@ -42,7 +49,7 @@ def winding(table):
 
 
 def test_equal_neighbours_fold_but_a_nightly_never_joins_a_release(table, winding):
-    folded = [each.span for each in timeline(table, winding, winding.checks[0], "cpu")]
+    folded = timeline(table, winding, winding.checks[0], "cpu").spans
     assert [(span.releases, span.value.label) for span in folded] == [
         (("0.4.1",), "not-run"),
         (("1.0.0",), "ok"),
@@ -54,14 +61,15 @@ def test_equal_neighbours_fold_but_a_nightly_never_joins_a_release(table, windin
 
 
 def test_a_claim_fills_a_gap_of_one_repro_and_never_hides_a_measurement(table, winding):
-    first, second = (list(timeline(table, winding, check, "cuda")) for check in winding.repros)
-    assert [(each.span.value.label, bool(each.span.value.claim)) for each in first] == [
-        ("not-run", True),
-        *[("not-run", False)] * 3,
-        ("error", False),
+    first, second = (timeline(table, winding, check, "cuda") for check in winding.repros)
+    assert [each.value.mark for each in first.spans] == [
+        "suspect",
+        *["not-run"] * 3,
+        "fails",
+        "not-run",
     ]
-    assert GPU in first[-1].hint
-    assert not any(each.span.value.claim for each in second)
+    assert GPU in next(hint(table, first, first.spans[-2]))
+    assert not any(each.value.claim for each in second.spans)
 
 
 def test_the_specifier_admits_only_releases_measured_to_pass(table, winding):
@@ -70,17 +78,18 @@ def test_the_specifier_admits_only_releases_measured_to_pass(table, winding):
     assert (pin.device, list(admitted)) == ("cpu", ["1.0.0", "2.0.0"])
 
 
-def test_each_outcome_has_the_command_for_its_own_cell(table, winding):
-    commands = [each.command for each in outcomes(table, winding, winding.checks[0], "cpu")]
-    assert commands == [
-        f"canitorch run --case winding --torch {torch} --device cpu --force"
-        for torch in ("2.0.0", "1.1.0", "1.2.0", "1.10.0", "0.4.1 --source pytorch")
-    ]
+def test_each_cell_has_the_command_that_measures_it_again(table, winding):
+    start = "canitorch run --case winding --torch"
+    assert {each: on for each, on in commands(table, winding).items() if "cpu" in each} == {
+        f"{start} RELEASE --source pytorch --device cpu --force": ["0.4.1"],
+        f"{start} RELEASE --device cpu --force": ["1.0.0", "1.1.0", "1.2.0", "1.10.0", "2.0.0"],
+        f"{start} nightly --device cpu --force": [NIGHTLY],
+    }
 
 
 def test_the_json_is_that_of_show(site, table):
     expected = {"cases": as_document(case_records(table))}
-    assert json.loads((site / "results.json").read_text()) == expected
+    assert json.loads(gzip.decompress((site / "results.json.gz").read_bytes())) == expected
 
 
 def test_the_csv_has_every_cell_and_no_live_formula(site, table):
@@ -156,10 +165,25 @@ def test_a_badge_tells_only_measurements_as_text(site):
 
 
 def test_no_control_character_reaches_a_page(site):
-    for path in site.rglob("*.*"):
+    for path in set(site.rglob("*.*")) - {site / "results.json.gz"}:
         assert not set(path.read_text("utf-8")) & set("\x1b\x07\u202e"), path
 
 
 def test_the_same_input_gives_the_same_bytes(sample, site):
     before = snapshot(site)
     assert snapshot(rendered(sample)) == before
+
+
+def test_after_a_change_the_site_is_that_of_a_first_render(tmp_path, monkeypatch):
+    project, rendered_anew = sample_project(tmp_path / "project"), []
+    rendered(project)
+    path = project.cases / "masks/test_winding.py"
+    path.write_text(path.read_text().replace("Call it again.", "Call it twice."))
+    matrix, steady = load_matrix(project.matrix_file), read_case(project.cases / "test_stéady.py")
+    open_store(project).record(run_of(matrix, "1.2.0", observing(steady, KILLED), day=3))
+    sheet_of = sheets._sheet
+    monkeypatch.setattr(sheets, "_sheet", lambda *e: rendered_anew.append(e[1].id) or sheet_of(*e))
+    again = snapshot(rendered(project))
+    assert sorted(rendered_anew) == ["stéady", "winding"]
+    monkeypatch.setenv("CANITORCH_CACHE", str(tmp_path / "another cache"))
+    assert snapshot(rendered(project)) == again

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from canitorch.core.releases import ReleaseSet
 from canitorch.core.text import counted, printable
 from canitorch.render.json import as_json
 from canitorch.site.folder import File
@@ -53,6 +54,7 @@ def _highlighted(source: str) -> Markup:
 
 
 def _without_control_characters(value: object) -> object:
+    value = str(value) if isinstance(value, ReleaseSet) else value
     if type(value) is str and not value.isprintable():
         return printable(value).translate(NOT_IN_XML)
     return value

@@ -23,7 +23,7 @@ def full_name(census: NameCensus, written: str) -> str:
         for each in [name] if is_full else [f"{owner}.{name}" for owner in usual_owners(census)]:
             if _may_exist(census, each):
                 return each
-    for name in forms:
+    for name in [] if census.names_with_option(forms[0]) else forms:  # a keyword comes first
         near = _near_names(census, name)
         if len(exact := [each for each in near if each.endswith(f".{name}")]) == 1:
             return exact[0]

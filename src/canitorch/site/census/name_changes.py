@@ -7,6 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from canitorch.answers.census import Census
+from canitorch.core.grouping import Numbered
 from canitorch.core.published import Json
 from canitorch.core.releases import Span
 from canitorch.site.census.parts import Histories
@@ -61,14 +62,19 @@ class NameChanges:
         self._releases = cache(lambda builds: [each for each in builds if each in census.known])
 
     def states(self) -> Json:
-        values = Histories[Name](attrgetter("state"))
+        values, histories = Histories[Name](attrgetter("state")), Numbered[object]()
         names = {}
         for name, spans in self._spans.items():
             by_build = dict.fromkeys(self._columns, UNMEASURED_NAME)
             for span in spans:
                 by_build |= dict.fromkeys(span.releases, span.value)
-            names[name] = values.history(list(by_build.values()))
-        return {"columns": self._columns, "names": names, "values": values.values}
+            names[name] = histories.number(tuple(values.history(list(by_build.values()))))
+        return {
+            "columns": self._columns,
+            "names": names,
+            "histories": histories.values,
+            "values": values.values,
+        }
 
     def modules(self) -> list[str]:
         return [n for n, own in self._spans.items() if any(s.value.kind == "module" for s in own)]

@@ -27,12 +27,12 @@ class NameGroups:
         return {group: groups[group] for group in [*leading, *others]}
 
     def data(self, states: Json) -> Json:
-        histories = states["names"]
+        numbers = states["names"]
         groups = [
-            (group, self.leads(group), [(name, histories[name]) for name in members])
-            for group, members in self.of(histories).items()
+            (group, self.leads(group), members, [numbers[name] for name in members])
+            for group, members in self.of(numbers).items()
         ]
-        return {"columns": states["columns"], "values": states["values"], "groups": groups}
+        return states | {"names": groups}
 
     @staticmethod
     def leads(group: str) -> bool:

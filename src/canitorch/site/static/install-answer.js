@@ -4,6 +4,7 @@
 window.canitorch.installAnswer = function ({ builds, command, data, hasPython, isFirstChoice, platformOf }, { gpu, release, ...others }) {
   const { codeBlock, format, paragraph } = window.canitorch;
   const setup = { ...others, card: gpu };
+  const conflict = data.conflicts[`${setup.card} ${setup.platform}`];
   const platformName = data.platform_names[platformOf(setup)];
 
   // With only a Python named, any platform's wheel will do.
@@ -16,7 +17,6 @@ window.canitorch.installAnswer = function ({ builds, command, data, hasPython, i
   }
 
   function whyNone(hasOthers) {
-    const conflict = data.conflicts[`${setup.card} ${setup.platform}`];
     if (conflict) return `That GPU and ${platformName} conflict: ${conflict}.`;
     if (data.jetsons.includes(setup.card)) return format(data.for_jetson, { card: "that Jetson" });
     const wishes = [setup.python && `Python ${setup.python}`, setup.card && "that GPU", setup.driver && `driver ${setup.driver}`].filter(Boolean);
@@ -24,7 +24,7 @@ window.canitorch.installAnswer = function ({ builds, command, data, hasPython, i
     return wishes.length ? `${what} fits ${wishes.join(" and ")}${wishes.length > 1 ? " together" : ""}.` : `${what} is known.`;
   }
 
-  const fitting = Object.keys(data.builds).map(fit).filter(Boolean).reverse();
+  const fitting = conflict ? [] : Object.keys(data.builds).map(fit).filter(Boolean).reverse();
   const wanted = fitting.filter((each) => !release || each.torch === release);
   const best = wanted.find((each) => isFirstChoice(setup, each)) ?? wanted[0];
   if (!best) return { fitting, parts: [paragraph("advice", whyNone(fitting.length))] };

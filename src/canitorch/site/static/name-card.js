@@ -31,7 +31,7 @@ window.canitorch.nameCard = (function () {
 
   function argumentsPart(name, working, ranges, asked) {
     const [known, unknown] = [true, false].map((has) => working.filter((each) => Boolean(each.arguments) === has));
-    if (!working.some((each) => ["function", "class"].includes(each.kind))) return [];
+    if (!["function", "class"].includes(working.findLast((each) => each.kind)?.kind)) return [];
     const shown = known.find((each) => each.torch === asked.release) ?? known.at(-1);
     const keywords = new Set(known.toReversed().flatMap((each) => each.arguments.defaults.map(([keyword]) => keyword)));
     const rows = [...keywords].map((keyword) => {

@@ -5,7 +5,7 @@ window.canitorch.nameChanges = function (names, keywords, { from, to, q }) {
   const { address, census, element, link, spelling } = window.canitorch;
   const [WORKS, GONE] = [["present", "deprecated"], ["removed", "missing"]];
   const fits = spelling.filterFor(q);
-  const has = (history, torch, states) => states.includes(census.valueAt(names, history, torch));
+  const has = (history, torch, states) => states.includes(census.valueAt(names, names.histories[history], torch));
   const takes = (history, torch) => census.valueAt(keywords, history, torch);
 
   // A class or a module stands for its members.
@@ -16,9 +16,9 @@ window.canitorch.nameChanges = function (names, keywords, { from, to, q }) {
 
   // `changesOf` gives the lines for one name.
   function grouped(id, changesOf) {
-    const lines = names.groups.map(([, , members]) => members.flatMap(([name, history]) => changesOf(name, history)));
+    const lines = names.names.map(([, , members, histories]) => members.flatMap((name, at) => changesOf(name, histories[at])));
     const wanted = outermost(lines.flat().filter(fits));
-    const items = names.groups.flatMap(([group, leads], at) => {
+    const items = names.names.flatMap(([group, leads], at) => {
       const shown = lines[at].filter((line) => wanted.has(line));
       if (!shown.length) return [];
       const item = (line) => element("li", {}, link(address("api.html", { q: line }), line));
@@ -35,7 +35,7 @@ window.canitorch.nameChanges = function (names, keywords, { from, to, q }) {
     Object.entries(keywords.names[name] ?? {})
       .filter(([, history]) => takes(history, from) === before && takes(history, to) === !before)
       .map(([keyword]) => `${name}(${keyword}=)`);
-  const isMeasured = (torch) => names.groups.some(([, , members]) => members.some(([, history]) => has(history, torch, WORKS)));
+  const isMeasured = (torch) => names.histories.some((_, history) => has(history, torch, WORKS));
   const changes = {
     "names-removed": ofNames(WORKS, GONE),
     "keywords-removed": ofKeywords(true),

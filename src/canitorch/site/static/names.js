@@ -113,7 +113,7 @@ window.canitorch.names = (function () {
         if (isUnopened || found.some((on) => works(on) || on.onlyRaises) || found.every((on) => on.state !== "missing")) return { name: each };
       }
     }
-    for (const name of forms) {
+    for (const name of (await keywordIn(written)) ? [] : forms) {
       const exact = (await nearNames(name)).filter((each) => each.endsWith(`.${name}`));
       if (exact.length === 1) return { name: exact[0] };
     }

@@ -13,6 +13,11 @@ window.canitorch.place = (function () {
     return fold.id || `${owner.id}.${[...owner.querySelectorAll("details")].indexOf(fold)}`;
   }
 
+  function foldsAround(inner) {
+    const fold = inner?.closest?.("details");
+    return fold ? [fold, ...foldsAround(fold.parentElement)] : [];
+  }
+
   // A plain #id is a target alone.
   function read() {
     const written = location.hash.slice(1);
@@ -34,7 +39,7 @@ window.canitorch.place = (function () {
     const found = target && (window.canitorch.locate?.(target) ?? document.getElementById(target));
     document.querySelectorAll(".target").forEach((each) => each.classList.remove("target"));
     found?.classList?.add("target");
-    for (let fold = found?.closest?.("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    foldsAround(found).forEach((fold) => (fold.open = true));
     return found;
   }
 
@@ -85,8 +90,11 @@ window.canitorch.place = (function () {
     });
   }
 
+  // What was opened for it stays open.
   function leaveTarget() {
+    for (const fold of foldsAround(document.querySelector(".target"))) folds.set(keyOf(fold), fold.open);
     target = null;
+    markTarget();
   }
 
   // Following a link within the page leaves the folds as they are, but for those on its way.

@@ -43,7 +43,7 @@ window.canitorch.why = async function (pasted, chosen) {
       warnings,
       matches: stack ? [] : hits,
       near: stack || census ? [] : near,
-      best: story ? { ...best, cause: story.cause, ...fitting(reader, query, best, story, release) } : null,
+      best: story ? { ...best, cause: story.cause, ...fitting(reader, query, best, story, release, !chosen) } : null,
       nextStep: index["next steps"].find(([pattern]) => new RegExp(pattern).test(query.excerpt))?.[1],
     };
   }

@@ -1,7 +1,7 @@
 // Which of a case's repros a paste is about, and its fix. The twin of why/fitting.py.
 "use strict";
 
-window.canitorch.fitting = function (reader, query, hit, { wordings, repros }, release) {
+window.canitorch.fitting = function (reader, query, hit, { wordings, repros }, release, isStated) {
   const { find, loose, wordsOf } = reader;
 
   function pastedWordings() {
@@ -64,6 +64,6 @@ window.canitorch.fitting = function (reader, query, hit, { wordings, repros }, r
   const pins = repro[hit.by === "warning" ? "pins_for_warning" : "pins"].filter((pin) => !hit.isWeak && (!blamed.length || blamed.includes(pin.device)));
   const [told, isOk] = repro.yours.find(([, , releases]) => releases.includes(release)) ?? [];
   const { without_a_fix, not_explained } = reader.index.yours;
-  const yours = told && `Your ${release}, ${without_a_fix}: ${told}${isOk && !own.some((each) => each.is_for_cuda) ? ` ${not_explained}` : ""}`;
+  const yours = told && `Your ${release}${isStated ? ", as the text says" : ""}, ${without_a_fix}: ${told}${isOk && !own.some((each) => each.is_for_cuda) ? ` ${not_explained}` : ""}`;
   return { repro, yours, ...forRefused(repro.fixes[fix], pins, repro.no_pin) };
 };
