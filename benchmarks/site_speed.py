@@ -81,7 +81,8 @@ def print_renders(folder, checkouts):
         runs = [render(code, root, folder / f"cache-{at}") for at, code in enumerate(checkouts)]
         told = " against ".join(f"{seconds:.1f} s and {memory:.0f} MB" for seconds, memory in runs)
         for other in runs[1:]:
-            told += f": {runs[0][0] / other[0]:.2f} x the time, {runs[0][1] / other[1]:.2f} x the memory"
+            ratios = (own / its for own, its in zip(runs[0], other, strict=True))
+            told += ": {:.2f} x the time, {:.2f} x the memory".format(*ratios)
         print(f"{state}: {told}", flush=True)
     for at in range(len(checkouts)):
         files = [each for each in (folder / f"cache-{at}/site").rglob("*") if each.is_file()]

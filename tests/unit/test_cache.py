@@ -123,3 +123,64 @@ def test_budgets():
     ]
     with pytest.raises(BadInput, match="Write it like 10GB"):
         cache_budget("10,5")
+
+
+def environment(name, **files):
+    def build(folder):
+        (packages := folder / "lib/python3.9/site-packages").mkdir(parents=True)
+        for file, letter in files.items():
+            (packages / file).write_bytes(letter.encode() * SIZE)
+
+    return Need(name + DIGEST, build, 1, 1)
+
+
+def on_disk(cache):
+    statuses = (each.stat() for each in cache.root.rglob("*") if each.is_file())
+    return sum({each.st_ino: each.st_size for each in statuses}.values())
+
+
+def test_equal_files_are_kept_once_and_counted_once(tmp_path):
+    cache = Cache(tmp_path, 100 * SIZE, Cancellation())
+    contents = {
+        "a": {"lib": "x", "own": "a"},
+        "b": {"lib": "x", "own": "b"},
+        "c": {"lib": "x", "own": "b"},
+    }
+    for name, files in contents.items():
+        with cache.use(environment(name, **files)):
+            time.sleep(0.02)
+    assert names(cache) == ["a", "b", "c"]
+    for name, left in [("a", 3), ("b", 2), ("c", 2)]:
+        assert on_disk(cache) // SIZE == left and cache.size() == pytest.approx(
+            left * SIZE, rel=0.2
+        )
+        found = cache.path(name + DIGEST).glob("lib/*/*/*")
+        assert {e.name: e.read_text() for e in found} == {
+            f: e * SIZE for f, e in contents[name].items()
+        }
+        assert cache.remove(name + DIGEST)
+    assert on_disk(cache) == cache.size() == 0
+
+
+def test_eviction_goes_on_until_the_shared_files_have_made_room(cache):
+    for name in "abc":
+        with cache.use(environment(name, one="x", two="y", three="z")):
+            pass
+    on_top = Need(f"d{DIGEST}", print, SIZE, SIZE, base=f"c{DIGEST}")
+    with (
+        cache.use(environment("c")),
+        pytest.raises(CouldNotRun, match="no room"),
+        cache.use(on_top),
+    ):
+        pass
+    assert names(cache) == ["a", "b", "c"]
+    use(cache, "d")
+    assert names(cache) == ["d"] and on_disk(cache) // SIZE == 1
+
+
+def test_a_source_file_of_another_time_is_not_shared(tmp_path):
+    cache = Cache(tmp_path, 100 * SIZE, Cancellation())
+    for name in "ab":
+        with cache.use(environment(name, **{"module.py": "x"})):
+            time.sleep(0.02)
+    assert on_disk(cache) // SIZE == 2

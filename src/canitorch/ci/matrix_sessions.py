@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import nox
+from nox.command import CommandFailed
 
 from canitorch.cells.backends.choice import open_backend
 from canitorch.cells.backends.confinement import Confinement
@@ -33,6 +34,7 @@ def register() -> None:
         raise SystemExit(error.exit_code) from None
     names = {**STANDARD_PROFILES, **matrix.profiles}
     profiles = {name: select_releases(matrix, name).names for name in names}
+    _register_default("cuda" in matrix.devices)
     nox.session(name="report", python=False, default=False)(_report)
     register_job_sessions()
     for backend in _PREFIXES:
@@ -57,25 +59,45 @@ def _report(session: nox.Session) -> None:
     _canitorch(session, "report")
 
 
+def _names_other_cells(session: nox.Session) -> bool:
+    return any(each.startswith(("--device", "--python")) for each in session.posargs)
+
+
+def _register_default(has_cuda: bool) -> None:
+    def table(session: nox.Session) -> None:
+        """Measure the quick profile, run CUDA's host code on it, and render the site."""
+        quick = ["run", "--force", "--torch=quick"]
+        if not has_cuda or _names_other_cells(session):
+            return _canitorch(session, *quick)
+        try:
+            _canitorch(session, *quick, "--no-report")
+        except CommandFailed:  # what it found is stored, and belongs in the site
+            _canitorch(session, "report")
+            raise
+        return _canitorch(session, *quick, "--device=cuda", "--without-gpu")
+
+    nox.session(python=False)(table)
+
+
 def _register_profile(profile: str, backend: BackendName) -> None:
     def measure(session: nox.Session) -> None:
         _canitorch(session, "run", "--force", f"--torch={profile}", f"--backend={backend}")
 
     measure.__doc__ = f"Measure the {profile} profile on the {backend} backend."
     name = _PREFIXES[backend] + profile
-    nox.session(name=name, python=False, default=name == "quick")(measure)
+    nox.session(name=name, python=False, default=False)(measure)
 
 
 def _register_profile_without_gpu(profile: str, backend: BackendName) -> None:
     def measure(session: nox.Session) -> None:
-        if any(each.startswith(("--device", "--python")) for each in session.posargs):
+        if _names_other_cells(session):
             session.skip("the options name other cells")
         selection = [f"--torch={profile}", "--device=cuda", "--without-gpu"]
         _canitorch(session, "run", "--force", *selection, f"--backend={backend}")
 
     measure.__doc__ = f"Run CUDA's host code on the {profile} profile, on the {backend} backend."
     name = f"{_PREFIXES[backend]}{profile}-without-gpu"
-    nox.session(name=name, python=False, default=name == "quick-without-gpu")(measure)
+    nox.session(name=name, python=False, default=False)(measure)
 
 
 def _register_cell(cell: Cell, profiles: list[str], backend: BackendName) -> None:

@@ -1,8 +1,9 @@
 """The stored format. Users keep these files: a change here needs a new FORMAT and a migration."""
 
+from collections.abc import Callable
 from typing import Annotated, Final, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, WrapValidator, model_validator
 
 from canitorch.core.matrix.model import WITHOUT_GPU, CellKey, Matrix, Target
 from canitorch.core.validation import Strict
@@ -94,6 +95,18 @@ class Provenance(Strict):
         return self.cpu, self.gpu
 
 
+_OBSERVATIONS: dict[str, object] = {}
+
+
+def _shared(written: object, validate: Callable[[object], object]) -> object:
+    """Most records of a store repeat another's observations, and can share them in memory."""
+    if not isinstance(written, list):
+        return validate(written)
+    if (key := repr(written)) not in _OBSERVATIONS:
+        _OBSERVATIONS[key] = validate(written)
+    return _OBSERVATIONS[key]
+
+
 class Record(Strict):
     """What one check did in one set-up, since when, and until when if it has been superseded."""
 
@@ -101,7 +114,9 @@ class Record(Strict):
     since: Moment
     until: Moment | None = None
     provenance: Label  # a key of the file's `provenance`
-    observations: Annotated[tuple[Observation, ...], Field(min_length=1, max_length=10)]
+    observations: Annotated[
+        tuple[Observation, ...], Field(min_length=1, max_length=10), WrapValidator(_shared)
+    ]
     method: Annotated[int, Field(ge=1)] = 1
     limit: float | None = None  # the seconds after which it timed out, if it did
 

@@ -58,9 +58,11 @@ def _runs(
     for span in fold(results, lambda torch: _look(results[torch])):
         label, remark = span.value
         yield label, str(table.known.of(span.releases)), remark, "strong"
-    for (why, is_hosted), on in gaps.items():
-        told = f"without a GPU, {table.matrix.builds_of(on)}: {why}" if is_hosted else why
-        yield Status.NOT_RUN, str(on), f" ({told})", "faint"
+    for (outcome, why), on in gaps.items():
+        if outcome:
+            yield outcome, str(on), f" (without a GPU, {table.matrix.builds_of(on)}{why})", "faint"
+        else:
+            yield Status.NOT_RUN, str(on), f" ({why})", "faint"
 
 
 def _look(result: Result) -> tuple[str, str]:
@@ -68,9 +70,8 @@ def _look(result: Result) -> tuple[str, str]:
     return result.verdict.label, unexpected + (" (set-ups disagree)" if result.disagreeing else "")
 
 
-def _gap(verdict: Verdict) -> tuple[str | None, bool]:
-    """Why it is one, or else what happened without a GPU."""
+def _gap(verdict: Verdict) -> tuple[str | None, str | None]:
+    """What happened without a GPU, if anything, and the error or the reason."""
     if not (host := verdict.without_gpu):
-        return verdict.reason, False
-    error = f" {shorten(host.message, MAX_ERROR)}" if host.outcome == "raises" else ""
-    return f"{host.label}{error}", True
+        return None, verdict.reason
+    return host.label, f": {shorten(host.message, MAX_ERROR)}" if host.outcome == "raises" else ""

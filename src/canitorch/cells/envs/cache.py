@@ -1,7 +1,7 @@
 """A folder of built things under a budget, shared between threads and processes.
 
 An entry counts as built only once its marker exists. Whoever uses or builds an entry holds a
-shared lock on it, and removal needs the exclusive one.
+shared lock on it, and removal needs the exclusive one. Its size leaves out what it shares.
 """
 
 import os
@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from canitorch.cells.envs.locks import lock, try_lock
+from canitorch.cells.envs.sharing import PACKAGES, pooled_size, share_files, sweep
 from canitorch.core.errors import BadInput, CouldNotRun
 from canitorch.core.files import write_atomically
 from canitorch.core.processes import Cancellation
@@ -56,6 +57,7 @@ class Cache:
         self.root = root
         self.budget = budget
         self.downloads = root / "downloads"
+        self._pool = root / "shared"
         self._cancellation = cancellation
 
     def path(self, name: str) -> Path:
@@ -93,7 +95,11 @@ class Cache:
         return sorted(found, key=lambda entry: (entry.built, entry.last_used))
 
     def size(self) -> int:
-        return sum(entry.size for entry in self.entries()) + self._downloads_size()
+        return sum(entry.size for entry in self.entries()) + self._downloads_size() + self.shared()
+
+    def shared(self) -> int:
+        """The size of the files that several environments have."""
+        return disk_usage(self._pool)
 
     def remove(self, name: str, salvage: Callable[[Path], None] | None = None) -> bool:
         """False if it is in use. `salvage` may first take things out of its folder."""
@@ -105,15 +111,21 @@ class Cache:
                 self._delete(name)
             return free
 
+    def _evict(self, entry: CacheEntry) -> int | None:
+        """The room that this gave, with the files that it was the last to share. None if in use."""
+        with try_lock(self._lock_file(entry.name)) as free:
+            return entry.size + self._delete(entry.name) if free else None
+
     def prune(self, budget: float) -> list[CacheEntry]:
         """Remove half-built entries, then the least recently used, until the rest fit."""
         removed = []
+        sweep(self._pool)
         excess = self.size() - budget
         # Interpreters go last: every environment of that Python links to one.
         for entry in sorted(self.entries(), key=lambda each: each.built and _is_interpreter(each)):
-            if (excess > 0 or not entry.built) and self.remove(entry.name):
+            if (excess > 0 or not entry.built) and (freed := self._evict(entry)) is not None:
                 removed.append(entry)
-                excess -= entry.size
+                excess -= freed
         if excess > 0:
             self._drop_downloads()
         return removed
@@ -125,11 +137,25 @@ class Cache:
             self._reserve_room(need)
             with lock(self._lock_file("cache", "downloads"), self._cancellation, shared=True):
                 need.build(folder)
-            size = disk_usage(folder, skip_linked=True)
-            write_atomically(folder / MARKER, str(size).encode())
+            self._finish(folder)
         except BaseException:
             self._delete(need.name)
             raise
+
+    def _finish(self, folder: Path) -> None:
+        """One at a time, or two that end together would not share their files."""
+        with lock(self._lock_file("cache", "sharing"), self._cancellation):
+            others = [each.parent for each in sorted(self.path("").glob(f"*/{MARKER}"))]
+            for each in share_files(folder, others, self._pool):
+                self._weigh_again(each)
+            write_atomically(folder / MARKER, str(disk_usage(folder, skip_linked=True)).encode())
+
+    def _weigh_again(self, folder: Path) -> None:
+        """This is no use of it, and must not bring back the marker of one that is being removed."""
+        with lock(self._lock_file(folder.name), self._cancellation, shared=True), suppress(OSError):
+            used = (folder / MARKER).stat()
+            write_atomically(folder / MARKER, str(disk_usage(folder, skip_linked=True)).encode())
+            os.utime(folder / MARKER, ns=(used.st_atime_ns, used.st_mtime_ns))
 
     def _reserve_room(self, need: Need) -> None:
         waited = 0.0
@@ -148,15 +174,19 @@ class Cache:
     def _evict_for(self, need: Need) -> CouldNotRun | None:
         entries = self.entries()
         being_built = sum(entry.size for entry in entries if entry.in_use and not entry.built)
-        used = sum(entry.size for entry in entries) + self._downloads_size()
+        shared = self.shared()
+        used = sum(entry.size for entry in entries) + self._downloads_size() + shared
         over_budget = used + need.final_size - self.budget
         over_disk = DISK_RESERVE + being_built + need.peak_size - shutil.disk_usage(self.root).free
         removable = [each for each in entries if not each.in_use and not _is_interpreter(each)]
         excess = max(over_budget, over_disk)
-        if excess <= sum(entry.size for entry in removable):
+        # Of the shared files, those stay that an entry in use has.
+        held = [self.path(each.name) for each in entries if each.in_use and excess > 0]
+        freeable = shared - pooled_size(held, self._pool) + sum(each.size for each in removable)
+        if excess <= freeable:
             for entry in removable:
-                if (excess > 0 or not entry.built) and self.remove(entry.name):
-                    excess -= entry.size
+                if excess > 0 or not entry.built:
+                    excess -= self._evict(entry) or 0
         if excess <= 0:
             return None
         if over_disk >= over_budget:
@@ -187,9 +217,12 @@ class Cache:
                 for name in DOWNLOADERS:
                     shutil.rmtree(self.downloads / name, ignore_errors=True)
 
-    def _delete(self, name: str) -> None:
+    def _delete(self, name: str) -> int:
+        """Returns the size of the shared files that went with it."""
+        may_share = any(self.path(name).glob(PACKAGES))
         (self.path(name) / MARKER).unlink(missing_ok=True)
         shutil.rmtree(self.path(name), ignore_errors=True)
+        return sweep(self._pool) if may_share else 0
 
     def _lock_file(self, name: str, purpose: str = "use") -> Path:
         return self.root / "locks" / f"{name}.{purpose}"

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from canitorch.cells.backends.choice import Storage, open_storages
 from canitorch.cells.backends.protocol import BackendName
-from canitorch.cells.envs.cache import CacheEntry, cache_budget
+from canitorch.cells.envs.cache import Cache, CacheEntry, cache_budget
 from canitorch.cli.options import AsJson, Budget
 from canitorch.cli.output import say, say_json
 from canitorch.core.project import cache_folder
@@ -57,6 +57,8 @@ def print_storages(
             say(f"Removed {entry.name}")
         for entry in storage.entries():
             say(f"{gigabytes(entry.size):>8}  {_state(entry):<16}  {entry.name}")
+        if shared := isinstance(storage, Cache) and storage.shared():
+            say(f"{gigabytes(shared):>8}  {'':<16}  files that several of these share")
         place = f"Environments in {cache_folder()}" if name == "local" else "Docker images"
         say(f"{place}: {gigabytes(storage.size())} of {gigabytes(budget)}.", "strong")
 

@@ -4,15 +4,17 @@ from typing import Annotated
 from typer import Option
 
 from canitorch.answers.gaps import gaps_of
-from canitorch.answers.run import RunAnswer
+from canitorch.answers.run import MAX_CASES, RunAnswer, news_between
 from canitorch.cli.options import AsJson, CasePatterns, CellOptions, Results, ShardOption
 from canitorch.cli.output import notes, respond, say, say_json
 from canitorch.cli.running import cell_request
 from canitorch.core.errors import ExitCode
 from canitorch.core.project import find_project
 from canitorch.core.text import counted
+from canitorch.render.terminal import draw
 from canitorch.site.site import refresh_site
 from canitorch.subjects.cases.measuring import CaseRun
+from canitorch.subjects.cases.model import FOUNDING
 
 
 def command(
@@ -22,7 +24,9 @@ def command(
     shard: ShardOption = None,
     results: Results = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Where the site goes.")] = None,
-    no_report: Annotated[bool, Option("--no-report", help="Do not render the site.")] = False,
+    no_report: Annotated[
+        bool, Option("--no-report", help="Leave out the site, and the grid at the end.")
+    ] = False,
     as_json: AsJson = False,
 ) -> ExitCode:
     """Measure the cases, store the results and render the site.
@@ -31,9 +35,12 @@ def command(
     """
     project = find_project(results, writing=True)
     run = CaseRun(project, case or [], force)
-    before, summary = run.table, run.run(cell_request(cells, shard))
+    summary = run.run(cell_request(cells, shard))
+    is_whole = bool(case) or run.count <= MAX_CASES
+    table = run.table_of([each.id for each in run.cases] if is_whole else FOUNDING)
+    news = news_between(run.before, run.table, summary) if run.before else []
     counts = summary.ran, summary.reused, run.unexpected, gaps_of(summary)
-    answer = RunAnswer(*counts, summary, before, run.table, run.cases, is_chosen=bool(case))
+    answer = RunAnswer(*counts, summary, table, is_whole, news)
     if not as_json:  # before the site, which takes a while
         respond(answer, in_json=False)
     notes(answer.problems())
@@ -45,5 +52,6 @@ def command(
         else:
             say(f"Ran {counted(summary.ran, 'check')}, reused {summary.reused:,}.")
     if answer.report and not as_json:
+        draw(answer.founding())
         say(f"Report: {answer.report}")
     return run.exit_code

@@ -1,22 +1,23 @@
 """Measures cases: runs the checks that the store lacks, and records them cell by cell."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any
 
 from canitorch.cells.backends.protocol import Job, Offer
 from canitorch.cells.runner.measuring import measure
 from canitorch.cells.runner.scheduling import CellRequest
 from canitorch.cells.runner.tasks import START_UP_SECONDS, Outcome, Task
 from canitorch.core.errors import BadInput, ExitCode
-from canitorch.core.matrix.model import WITHOUT_GPU, Cell, Device
+from canitorch.core.matrix.model import DEVICES, WITHOUT_GPU, Cell, CellKey, Device, device_of
 from canitorch.core.project import SHIPPED, Project
 from canitorch.probe.reasons import NEEDS_PROGRAM
 from canitorch.store.bundle_results import observed_checks
 from canitorch.store.combining import Run, now
 from canitorch.store.folder import open_store
-from canitorch.store.records import METHOD, Record, check_key
+from canitorch.store.records import METHOD, Measurement, Record, Setup, check_key
 from canitorch.store.summary import Summary
-from canitorch.subjects.cases.loading import load_table
+from canitorch.subjects.cases.loading import Index
 from canitorch.subjects.cases.model import Case, Check
 from canitorch.subjects.cases.reading import select_cases
 from canitorch.subjects.cases.table import Table, Unexpected
@@ -27,39 +28,59 @@ MOST_RUNS = 5  # of one check: put off twice, then run and repeated twice
 
 class CaseRun:
     def __init__(self, project: Project, patterns: Sequence[str], force: bool) -> None:
-        self.table = load_table(project)
-        if not self.table.cases:
+        """With nothing to do, it reads only the index: the whole store takes seconds."""
+        self._index, self._patterns, self._force = Index(project), patterns, force
+        self._store = open_store(project)
+        self._complete = (
+            None if force or patterns else cache(self._index.derived("run", _completeness))
+        )
+        self.count: int = self._complete("cases") if self._complete else len(self.table.cases)
+        if not self.count:
             raise BadInput(f"{project.cases} holds no case", "Add a test_*.py file, or use `new`.")
-        self.cases = select_cases(self.table.cases, patterns)
-        self._store, self._force, self._are_named = open_store(project), force, bool(patterns)
+        if patterns:
+            self.cases = select_cases(self.table.cases, patterns)
+        self.before: Table | None = None  # the table as it was, if the run has changed it
+
+    @cached_property
+    def table(self) -> Table:
+        return self._index.whole
+
+    @cached_property
+    def cases(self) -> Sequence[Case]:
+        return self.table.cases
+
+    def table_of(self, ids: Collection[str]) -> Table:
+        if "whole" not in vars(self._index):
+            return self._index.table(ids)
+        return self.table.of_cases([each for each in self.table.cases if each.id in ids])
 
     def run(self, request: CellRequest) -> Summary:
         """`table` then holds what was found."""
-        ships = all(case.path.is_relative_to(SHIPPED / "cases") for case in self.cases)
-        request = request.for_own_code() if ships else request
-        self.summary = measure(self, request, self.table.matrix)
+        ships = self._complete("ships") if self._complete else _all_ship(self.cases)
+        self.summary = measure(
+            self, request.for_own_code() if ships else request, self._index.matrix
+        )
         if self.summary.changed:
+            self.before, self._complete = self.table, None
             self.table = Table(self.table.matrix, self.table.cases, self._store.read())
         return self.summary
 
     def job_for(self, cell: Cell, offer: Offer, summary: Summary) -> Job | None:
+        for setup, checks in (
+            self._complete("cells").get(str(cell.key), ()) if self._complete else ()
+        ):
+            if offer.gives(Setup.model_validate(setup), cell):
+                summary.reused += checks
+                return None
         stored = self.table.stored.get(cell.key)
-        standing = {
-            (key, record.code): record
-            for measurement in (stored.measurements if stored else ())
-            if offer.gives(measurement.setup, cell)
-            for key, records in measurement.checks.items()
-            for record in records
-            if not record.until and record.method >= METHOD
-        }
-        wanted = []
-        for case, check in runnable_checks(self.cases, cell.device):
-            known = standing.get((check_key(case.id, check.name), check.code))
-            cut_short = known and known.timed_out and (known.limit or 0) < case.meta.timeout
-            if not known or cut_short or self._force:
-                wanted.append((case, check, known))
-            else:
-                summary.reused += 1
+        own = (
+            [each for each in stored.measurements if offer.gives(each.setup, cell)]
+            if stored
+            else []
+        )
+        checks = runnable_checks(self.cases, cell.device)
+        wanted = list(_lacking(checks, own, self._force))
+        summary.reused += len(checks) - len(wanted)
         return checks_job(wanted) if wanted else None
 
     def record(self, outcome: Outcome, summary: Summary) -> None:
@@ -78,24 +99,66 @@ class CaseRun:
     @cached_property
     def unexpected(self) -> list[Unexpected]:
         """In the cells that this run could offer, under any set-up."""
-        found = []
-        for torch, target in self.summary.stored_as.values():
-            if target == WITHOUT_GPU:
-                continue
-            for case, check in runnable_checks(self.cases, target):
-                findings = self.table.result(case, check, torch, target).findings
-                messages = {each.verdict.message for each in findings if each.verdict.unexpected}
-                found += [Unexpected(case.id, check.name, torch, target, each) for each in messages]
-        return found
+        cells = self.summary.stored_as.values()
+        if self._complete:
+            known = self._complete("unexpected")
+            return [Unexpected(**each) for cell in cells for each in known.get(str(cell), ())]
+        return [each for cell in cells for each in _unexpected(self.table, self.cases, cell)]
 
     @property
     def exit_code(self) -> ExitCode:
         # Like a GPU, a compiler is something that a machine may lack.
         reasons = self.summary.unmeasured.values()
-        faults = [each for each in reasons if self._are_named or not each.startswith(NEEDS_PROGRAM)]
+        faults = [each for each in reasons if self._patterns or not each.startswith(NEEDS_PROGRAM)]
         if faults or self.summary.could_not_run:
             return ExitCode.COULD_NOT_RUN
         return ExitCode.FINDING if self.unexpected else ExitCode.DONE
+
+
+def _completeness(table: Table) -> dict[str, Any]:
+    """By cell: the set-ups that lack no check, each with the number of those."""
+    checks = {device: runnable_checks(table.cases, device) for device in DEVICES}
+    return {
+        "cases": len(table.cases),
+        "ships": _all_ship(table.cases),
+        "cells": {
+            str(key): [
+                (each.setup, len(checks[device_of(key.device)]))
+                for each in cell.measurements
+                if not any(_lacking(checks[device_of(key.device)], [each], False))
+            ]
+            for key, cell in table.stored.items()
+        },
+        "unexpected": {str(key): list(_unexpected(table, table.cases, key)) for key in table.cells},
+    }
+
+
+def _all_ship(cases: Iterable[Case]) -> bool:
+    return all(case.path.is_relative_to(SHIPPED / "cases") for case in cases)
+
+
+def _lacking(
+    checks: Iterable[tuple[Case, Check]], measurements: Sequence[Measurement], force: bool
+) -> Iterator[tuple[Case, Check, Record | None]]:
+    """Each with its standing record, if it has one."""
+    for case, check in checks:
+        key = check_key(case.id, check.name)
+        records = (record for each in measurements for record in each.checks.get(key, ()))
+        standing = [
+            e for e in records if e.code == check.code and not e.until and e.method >= METHOD
+        ]
+        known = standing[-1] if standing else None
+        cut_short = known and known.timed_out and (known.limit or 0) < case.meta.timeout
+        if not known or cut_short or force:
+            yield case, check, known
+
+
+def _unexpected(table: Table, cases: Iterable[Case], cell: CellKey) -> Iterator[Unexpected]:
+    torch, target = cell
+    for case, check in runnable_checks(cases, target) if target != WITHOUT_GPU else ():
+        findings = table.result(case, check, torch, device_of(target)).findings
+        for message in {each.verdict.message for each in findings if each.verdict.unexpected}:
+            yield Unexpected(case.id, check.name, torch, device_of(target), message)
 
 
 def runnable_checks(cases: Iterable[Case], device: Device) -> list[tuple[Case, Check]]:

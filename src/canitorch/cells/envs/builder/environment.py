@@ -19,6 +19,8 @@ from .pytorch_index import check_torch, forget_addresses
 from .slim import slim_down, torch_libraries
 from .wheels import install_companions, install_torch, torch_requirements
 
+# Bytecode records its source's time. With one time for all, environments can share a source file.
+SOURCE_TIME = 1_577_836_800
 FIRST_GLIBC_WITHOUT_EXECUTABLE_STACK = Version("2.41")
 
 # Proves that torch loads, and leaves bytecode for what every cell imports. Compiling all of torch
@@ -63,6 +65,9 @@ def build_environment(
     if slim or Version(platform.libc_ver()[1] or "0") >= FIRST_GLIBC_WITHOUT_EXECUTABLE_STACK:
         for library in torch_libraries(site_packages):
             clear_executable_stack(library)
+    for source in site_packages.rglob("*.py"):
+        if source.lstat().st_nlink == 1:
+            os.utime(source, (SOURCE_TIME, SOURCE_TIME))
     _run([python, "-c", FIRST_RUN], "the first import of torch")
 
 
