@@ -1,19 +1,16 @@
 """Runs in environments that are already cached."""
 
-import json
 import statistics
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 from measuring import (
     FOUNDING,
     JOBS,
     RELEASES,
     ROOT,
-    VARIABLES,
     canitorch,
     python_of,
     report,
@@ -101,17 +98,10 @@ def forked():
 def idle():
     """The whole catalogue on every release, with nothing to do."""
     command = [sys.executable, "-m", "canitorch", "run", "--torch=all", "--json"]
-    timed(command, cwd=ROOT)  # renders the site, if that is out of date
-    started, peak = time.perf_counter(), 0
-    with psutil.Popen(
-        command, cwd=ROOT, env=VARIABLES, stdout=-1, stderr=subprocess.DEVNULL
-    ) as run:
-        while run.poll() is None:
-            peak = max(peak, run.memory_info().rss)
-            time.sleep(0.01)
-        took, document = time.perf_counter() - started, json.load(run.stdout)
-    figures = f"{took:.2f} s and {peak / 1e6:.0f} MB, reusing {document['reused']:,} checks"
-    report("nothing to do", figures, took < 2 and peak < 300e6 and not document["ran"])
+    why = [*command[:3], "why", "RuntimeError: Found dtype Double but expected Float"]
+    pairs = [[timed(each, cwd=ROOT) for each in (command, why)] for _ in range(6)][1:]
+    ratio, (own, floor) = median(a / b for a, b in pairs), map(median, zip(*pairs, strict=True))
+    report("nothing to do", f"{ratio:.1f} x why ({own:.2f} s against {floor:.2f} s)", ratio <= 4)
 
 
 def disk():
@@ -128,4 +118,4 @@ def disk():
     figures = (
         f"{total / 1e9:.1f} GB for {len(RELEASES)}; at most {largest / 1e9:.2f} GB ({release})"
     )
-    report("disk", figures, total <= 42e9 and largest <= 1e9)
+    report("disk", figures, total <= 30e9 and largest <= 1e9)

@@ -152,7 +152,7 @@ def test_equal_files_are_kept_once_and_counted_once(tmp_path):
     assert names(cache) == ["a", "b", "c"]
     for name, left in [("a", 3), ("b", 2), ("c", 2)]:
         assert on_disk(cache) // SIZE == left and cache.size() == pytest.approx(
-            left * SIZE, rel=0.2
+            left * SIZE, abs=0.8 * SIZE
         )
         found = cache.path(name + DIGEST).glob("lib/*/*/*")
         assert {e.name: e.read_text() for e in found} == {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from canitorch.core.matrix.model import Device
 from canitorch.core.releases import fold
 from canitorch.render.blocks import Blocks, Grid, Line, Prose, Styled
-from canitorch.subjects.cases.model import FOUNDING, Case
+from canitorch.subjects.cases.history import host_history
+from canitorch.subjects.cases.model import FOUNDING, Case, Check
 from canitorch.subjects.cases.table import Table
 from canitorch.subjects.cases.verdicts import WITHOUT_GPU_MEANS, Verdict
 
@@ -14,7 +14,7 @@ HOST_CODE = "cuda, no GPU"
 
 
 def founding_grid(table: Table, builds: Sequence[str]) -> Blocks:
-    """Each case's first repro on each device. Many releases are given as ranges."""
+    """One repro of each case on each device. Many releases are given as ranges."""
     cases, rows, is_hosted = {case.id: case for case in table.cases}, [], False
     for name in filter(cases.__contains__, FOUNDING):
         for at, (where, verdicts) in enumerate(_lines(table, cases[name], builds)):
@@ -35,10 +35,13 @@ def founding_grid(table: Table, builds: Sequence[str]) -> Blocks:
 def _lines(
     table: Table, case: Case, builds: Sequence[str]
 ) -> Iterator[tuple[str, dict[str, Verdict]]]:
-    devices: Sequence[Device] = table.matrix.devices
-    for device in devices:
-        able = [e for e in case.repros if not e.reason_not_to_run(device) and not e.is_analogue]
-        for repro in able[:1]:
+    def raises_on_cuda(repro: Check) -> bool:
+        return "raises" in host_history(table, case, repro)
+
+    # The reports were about CUDA, so a repro that fails there comes first.
+    repros = sorted((e for e in case.repros if not e.is_analogue), key=raises_on_cuda, reverse=True)
+    for device in table.matrix.devices:
+        for repro in [each for each in repros if not each.reason_not_to_run(device)][:1]:
             results = {torch: table.result(case, repro, torch, device) for torch in builds}
             verdicts = {torch: each.verdict for torch, each in results.items()}
             if any(each.findings for each in results.values()):
