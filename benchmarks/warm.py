@@ -100,7 +100,10 @@ def idle():
     command = [sys.executable, "-m", "canitorch", "run", "--torch=all", "--json"]
     why = [*command[:3], "why", "RuntimeError: Found dtype Double but expected Float"]
     pairs = [[timed(each, cwd=ROOT) for each in (command, why)] for _ in range(6)][1:]
-    ratio, (own, floor) = median(a / b for a, b in pairs), map(median, zip(*pairs, strict=True))
+    ratio, (own, floor) = (
+        statistics.median(a / b for a, b in pairs),
+        map(statistics.median, zip(*pairs, strict=True)),
+    )
     report("nothing to do", f"{ratio:.1f} x why ({own:.2f} s against {floor:.2f} s)", ratio <= 4)
 
 

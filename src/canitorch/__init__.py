@@ -3,7 +3,7 @@
 docs/python.md describes the names below. They are imported on first use.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ApiAnswer",
     "BadInput",

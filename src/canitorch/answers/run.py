@@ -23,7 +23,7 @@ MAX_NEWS = 10  # of each kind
 
 @dataclass
 class RunAnswer:
-    ran: int
+    ran: int  # a count of checks, as `reused` is
     reused: int
     unexpected: list[Unexpected]
     not_run: list[Gap]

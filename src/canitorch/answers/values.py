@@ -38,15 +38,15 @@ class ChangedValue:
     release: str
     before: str
     after: str
-    call: str
+    call: str  # with `inputs` and `script`, its example
     inputs: list[str]
-    kind: str
-    audience: str
-    was: str
-    is_: str
+    kind: str  # value, gradient, random stream, dtype or shape
+    audience: str  # ordinary inputs, edge inputs, extreme values, or NaN or infinity
+    was: str  # on `before`
+    is_: str  # on `after`
     script: str
-    names: list[str]
-    calls: int
+    names: list[str]  # all that changed with it
+    calls: int  # how many changed with it
     unspecified: str | None
     depends_on_cpu: bool
     marks: list[str]

@@ -10,29 +10,21 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import Parameter
 from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 from canitorch import __version__
 from canitorch.cli import commands
+from canitorch.cli.help import GroupedCommands, GroupedOptions
 from canitorch.cli.options import Verbose
 from canitorch.core.errors import CanitorchError, ExitCode
 from canitorch.core.garbage_collector import garbage_collector_paused
 from canitorch.core.text import notices_printed, printable, without_credentials
-
-GROUPS = {
-    "To ask about torch, offline": ["why", "stack", "doctor", "check", "api", "diff", "values"],
-    "To run your own code on many releases": ["try", "revive", "bisect", "shrink", "warm", "cache"],
-    "For other programs": ["workflow", "schema"],
-    "To read the table of cases": ["show", "report"],
-    "To keep a table": ["init", "new", "run", "census", "cells", "update", "bundle", "merge"],
-}
 
 
 def run() -> None:
@@ -40,7 +32,7 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     with garbage_collector_paused():
-        app = build_app()
+        app = build_app(sys.argv[1:])
     with notices_printed():
         app(prog_name="canitorch")
 
@@ -53,7 +45,7 @@ def _keep_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
         sys.__unraisablehook__(unraisable)
 
 
-class _GroupedCommands(TyperGroup):
+class _Commands(GroupedCommands):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -62,17 +54,11 @@ class _GroupedCommands(TyperGroup):
                 _say_error(error.format_message(), "See --help.")
             raise
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        others = sorted(set(self.commands).difference(*GROUPS.values()))
-        for title, names in (GROUPS | ({"Others": others} if others else {})).items():
-            summaries = {name: self.commands[name].get_short_help_str(200) for name in names}
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(6), each) for name, each in summaries.items()])
 
-
-def build_app() -> typer.Typer:
+def build_app(words: Sequence[str]) -> typer.Typer:
+    """Only the command that `words` name gets its options."""
     app = typer.Typer(
-        cls=_GroupedCommands,
+        cls=_Commands,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -80,7 +66,6 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_top_level)
     modules = {each.name.rstrip("_"): each.name for each in pkgutil.iter_modules(commands.__path__)}
-    words = sys.argv[1:]
     if "_CANITORCH_COMPLETE" in os.environ:  # a shell asks how the line could go on
         words = (
             os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS", "")
@@ -89,7 +74,7 @@ def build_app() -> typer.Typer:
     for name in modules:
         if name == asked:  # importing every command would take longer than most answers
             module = importlib.import_module(f"{commands.__name__}.{modules[name]}")
-            app.command(name)(_adapt(module.command))
+            app.command(name, cls=GroupedOptions)(_adapt(module.command))
         else:
             app.command(name, help="" if asked else _help_of(modules[name]))(lambda: None)
     return app

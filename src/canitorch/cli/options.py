@@ -23,14 +23,14 @@ def releases(incomplete: str) -> list[str]:
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Verbose = Annotated[bool, Option("--verbose", help="Show the traceback of an error.")]
 Results = Annotated[
-    Path | None, Option("--results", metavar="DIR", help="The only store to read and write.")
+    Path | None, Option("--results", metavar="DIR", help="Use only the results in this folder.")
 ]
 Torch = Annotated[
     str | None,
     Option(
         "--torch",
         metavar="RELEASES",
-        help="A profile (quick, minors, all), a list (1.3.1,2.1,latest) or a range ('>=1.8,<2').",
+        help="A list (1.3.1,2.1,latest), a range ('>=1.8,<2'), or quick, minors or all.",
         autocompletion=releases,
     ),
 ]
@@ -44,14 +44,15 @@ CasePatterns = Annotated[
     ),
 ]
 ShardOption = Annotated[
-    str | None, Option("--shard", metavar="I/N", help="Only this share of the selected cells.")
+    str | None, Option("--shard", metavar="I/N", help="Split the work in N, and do part I.")
 ]
 Budget = Annotated[
-    str | None, Option("--budget", metavar="SIZE", help="The cache's limit. The default is 50GB.")
+    str | None,
+    Option("--budget", metavar="SIZE", help="The most disk to use. The default is 50GB."),
 ]
 BaseImage = Annotated[
     str | None,
-    Option(metavar="IMAGE", envvar="CANITORCH_BASE_IMAGE", help="What Docker cells are built on."),
+    Option(metavar="IMAGE", envvar="CANITORCH_BASE_IMAGE", help="The image that Docker builds on."),
 ]
 ScriptArgument = Annotated[
     str | None,
@@ -88,24 +89,27 @@ class CellOptions:
     device: DeviceOption = None
     without_gpu: Annotated[
         bool,
-        Option("--without-gpu", help="Run CUDA's host code with kernels that do nothing."),
+        Option("--without-gpu", help="With --device cuda: find the errors that need no GPU."),
     ] = False
-    backend: Annotated[Literal["local", "docker"], Option(help="Where cells run.")] = "local"
+    backend: Annotated[Literal["local", "docker"], Option(help="This machine, or containers.")] = (
+        "local"
+    )
     python: Annotated[
-        Path | None, Option(metavar="PATH", help="Use this existing environment as it is.")
+        Path | None, Option(metavar="PATH", help="Use this Python, with the torch that it has.")
     ] = None
     source: Annotated[
         Literal["index", "pytorch"],
         Option(help="Take torch from your package index, or from PyTorch's own."),
     ] = "index"
-    stock: Annotated[bool, Option("--stock", help="Install CPU cells whole, not slim.")] = False
+    stock: Annotated[bool, Option("--stock", help="Install torch's GPU libraries too.")] = False
     jobs: Annotated[
-        int | None, Option("--jobs", "-j", min=1, metavar="N", help="Cells to run at once.")
+        int | None,
+        Option("--jobs", "-j", min=1, metavar="N", help="How many releases to run at once."),
     ] = None
     budget: Budget = None
     base_image: BaseImage = None
     scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None
     no_tls: Annotated[
         bool, Option("--no-tls", help="Allow a scheduler beyond loopback without TLS.")
@@ -133,7 +137,11 @@ class CellOptions:
 class TrialOptions:
     packages: Annotated[
         list[str] | None,
-        Option("--with", metavar="PACKAGE", help="Add a package, or change a pin. Repeatable."),
+        Option(
+            "--with",
+            metavar="PACKAGE",
+            help="Also install this, such as torchvision or 'numpy<2'. Repeatable.",
+        ),
     ] = None
     requirements: Annotated[
         list[Path] | None,
@@ -144,22 +152,23 @@ class TrialOptions:
         Option(metavar="release|DATE", help="Take packages as they were at that time."),
     ] = None
     no_dependencies: Annotated[
-        bool, Option("--no-dependencies", help="With --pytest, ignore what the project declares.")
+        bool, Option("--no-dependencies", help="Install none of what a project or notebook lists.")
     ] = False
     warm: Annotated[
-        bool, Option("--warm", envvar="CANITORCH_WARM", help="Keep cells alive for the next run.")
+        bool,
+        Option("--warm", envvar="CANITORCH_WARM", help="Keep torch loaded, for a faster next run."),
     ] = False
     python_version: Annotated[
         str | None, Option(metavar="X.Y", help="Use this Python instead of each release's own.")
     ] = None
     include: Annotated[
         list[Path] | None,
-        Option(metavar="PATH", help="Also give each cell this file or folder. Repeatable."),
+        Option(metavar="PATH", help="Copy this file or folder along with the code. Repeatable."),
     ] = None
     timeout: Annotated[
         float | None,
         Option(min=0.1, max=86400, metavar="SECONDS", help="For a script (60), or a test (600)."),
     ] = None
     tolerance: Annotated[
-        float, Option(min=0, max=1, metavar="X", help="Relative float noise to ignore; 0 for none.")
+        float, Option(min=0, max=1, metavar="X", help="Floats within this share count as equal.")
     ] = 1e-5

@@ -1,10 +1,12 @@
 """The JSON Schema of an answer, from the types of its published fields."""
 
 import inspect
+import re
 import sys
 from collections.abc import Collection, Mapping
 from dataclasses import is_dataclass
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -67,7 +69,10 @@ class _Schemas:
             )
             self.definitions[name] = {
                 "type": "object",
-                "properties": {key: self.of(self._hint(kind, field)) for key, field, _ in keys},
+                "properties": {
+                    key: self.of(self._hint(kind, field)) | _described(kind, field)
+                    for key, field, _ in keys
+                },
                 "required": [key for key, _, is_optional in keys if not is_optional],
             }
         return {"$ref": f"#/$defs/{self._names[kind]}"}
@@ -81,3 +86,17 @@ class _Schemas:
             "Alone", (), {"__annotations__": {field: inspect.get_annotations(owner)[field]}}
         )
         return get_type_hints(alone, vars(sys.modules[owner.__module__]), dict(self._named))[field]
+
+
+def _described(kind: type, field: str) -> Json:
+    """By a property's docstring, or by the comment beside a field or above it."""
+    if isinstance(member := getattr(kind, field, None), published):
+        said = member.__doc__
+    else:
+        owner = next(each for each in kind.__mro__ if field in inspect.get_annotations(each))
+        found = re.search(rf"((?:^    # .*\n)*)    {field}: .*?(  # .*)?$", _source(owner), re.M)
+        said = found and f"{found[1]} {found[2] or ''}".replace("# ", "")
+    return {"description": " ".join(said.split())} if said and said.strip() else {}
+
+
+_source = cache(inspect.getsource)

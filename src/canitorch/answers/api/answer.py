@@ -51,12 +51,12 @@ class ApiAnswer(Shown):
     kind: NameKind | None
     device: Device
     releases: list[str]  # on CUDA, a release counts only if a GPU has run its census
-    unmeasured: list[str]
+    unmeasured: list[str]  # those of which it says nothing; on CUDA, each that no GPU has run
     states: list[NameState]
     versions: dict[str, str]  # of the companion that has the name, by release
-    needs_import: list[str]
+    needs_import: list[str]  # where `import torch` alone does not load its module
     arguments: Arguments
-    calls: list[DtypeCall]
+    calls: list[DtypeCall]  # each dtype's outcomes
     other_builds: dict[str, State]
     census: Census = internal()
     without_gpu: dict[str, HostCall] | None = optional()  # by dtype
@@ -64,6 +64,7 @@ class ApiAnswer(Shown):
 
     @published
     def value_changes(self) -> list[ChangedValue]:
+        """The findings of the name and of its other spellings, on the CPU."""
         homes = {each.home for each in self.census.names.history(self.name).values() if each.home}
         found = (
             findings_about(self.census.values, {self.name, *homes}) if self.device == "cpu" else []

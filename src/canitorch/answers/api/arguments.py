@@ -22,7 +22,7 @@ class Default:
 @dataclass(frozen=True)
 class Keyword:
     name: str
-    releases: list[str]
+    releases: list[str]  # on which it is taken
     refused: list[str]
     defaults: list[Default]
 
@@ -39,8 +39,8 @@ class Overloads:
 
 @dataclass(frozen=True)
 class Arguments:
-    unknown: list[str]
-    any_keyword: list[str]
+    unknown: list[str]  # the releases with no signature
+    any_keyword: list[str]  # those with an open one
     signatures: list[Overloads]
     keywords: list[Keyword]
 

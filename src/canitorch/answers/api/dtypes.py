@@ -38,7 +38,7 @@ class HostCall:
     unknown: list[str]
     backward_accepts: list[str]
     backward_refuses: list[str]
-    message: str | None
+    message: str | None  # the newest
 
 
 def calls_of(census: Census, name: str, device: Device) -> list[DtypeCall]:

@@ -28,7 +28,7 @@ class LibraryNameAnswer(Shown):
     name: str
     package: str
     kind: Kind | None
-    releases: ReleaseSet
+    releases: ReleaseSet  # the library's own versions
     states: list[VersionsInState]
     homes: dict[str, ReleaseSet]  # where it is defined
     moved_to: str | None  # in the newest version, if that lacks it

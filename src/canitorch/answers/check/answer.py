@@ -120,7 +120,7 @@ class ExcusedLine(Located):
 class CheckAnswer(Shown):
     written_for: WrittenFor | None
     best: str | None
-    possible: ReleaseSet
+    possible: ReleaseSet  # the releases that are not ruled out
     specifier: str | None
     at_risk: ReleaseSet
     ruled_out: ReleaseSet
@@ -130,13 +130,13 @@ class CheckAnswer(Shown):
     to: str | None
     blocked_targets: ReleaseSet
     findings: list[FailingLine]
-    already_failing: list[FailingLine]
-    notes: list[NotedLine]
-    causes: list[Cause]
+    already_failing: list[FailingLine]  # on both ends of a move
+    notes: list[NotedLine]  # the minor ones only with --all
+    causes: list[Cause]  # each once, for the lines to point to
     requirements: list[LooseRequirement]
     conflicts: list[ConflictingPins]
     libraries: list[LibraryRange]
-    removed: list[RemovedLine]
+    removed: list[RemovedLine]  # from Python or NumPy
     skipped: list[Skipped]
     files: int
     lines: int

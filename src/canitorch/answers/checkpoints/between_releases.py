@@ -54,7 +54,7 @@ class LoadedFile(Load):
     kind: str
     saved_on: str
     loaded_on: str
-    trusted: Load
+    trusted: Load  # the same, with weights_only=False where that is needed
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Tally:
 class ReviveAnswer:
     found: Revival = internal()
     given: Path = internal()  # as it was typed
-    venv: str | None = None
+    venv: str | None = None  # what was written, as `out` is
     out: str | None = None
     gpu: str | None = None  # if the user's GPU cannot run this torch
 
@@ -72,6 +72,7 @@ class ReviveAnswer:
 
     @published
     def as_of(self) -> str | None:
+        """The day of its packages."""
         return str(self.found.setup.day) if self.found.setup else None
 
     @published
@@ -80,6 +81,7 @@ class ReviveAnswer:
 
     @published
     def proof(self) -> str | None:
+        """What ran: command, tests or imports."""
         kinds = {each.kind for each in self.found.steps}
         return next((e for e in ("command", "tests") if e in kinds), "imports" if kinds else None)
 
@@ -104,6 +106,7 @@ class ReviveAnswer:
 
     @published
     def evidence(self) -> Sequence[str]:
+        """What the choice rests on."""
         return self.found.evidence
 
     @published

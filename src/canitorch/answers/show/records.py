@@ -40,7 +40,7 @@ class CellRecord(Seen):
     torch: str
     device: Device
     without_gpu: HostRecord | None = optional()
-    disagreeing: list[Seen] | None = optional()
+    disagreeing: list[Seen] | None = optional()  # other set-ups or machines that saw something else
 
 
 @dataclass

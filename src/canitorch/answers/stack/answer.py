@@ -26,21 +26,21 @@ class Fit:
     torch: str
     pythons: list[str]
     platforms: list[Platform]
-    wheels: Wheels
-    cuda: str | None
+    wheels: Wheels  # the Pythons on each platform
+    cuda: str | None  # this, cuDNN, the architectures and C++ are the default Linux wheel's
     cudnn: str | None
     architectures: Sequence[str]
-    reported_flavours: list[str]
+    reported_flavours: list[str]  # the other CUDA builds
     numpy1: bool | None
-    numpy2: bool | None
-    companions: dict[str, list[str]]
+    numpy2: bool | None  # null where NumPy 2 has no wheel for its Pythons
+    companions: dict[str, list[str]]  # the versions that are declared, and did not fail
     confirmed: dict[str, list[str]]  # those versions of the companions that were run
     libraries: dict[str, LibraryFit]  # those that were asked for
-    compile: dict[str, bool]
+    compile: dict[str, bool]  # by Python, whether torch.compile ran
     cxx_standard: int | None
     cxx11_abi: bool | None
     install: str
-    flavour: str | None
+    flavour: str | None  # of a build other than the default wheel
     source: str | None  # of the claim that this flavour fits
     remarks: list[str]  # what to know before running `install`
     build: TorchBuild = internal()
@@ -73,7 +73,9 @@ class StackAnswer(Shown):
             yield from self._table()
         for fit in self.reported[-1:]:
             others = self._in_words(question.with_other_builds)
-            told = f"Reported, with another build from PyTorch's own index: {others}."
+            told = (
+                f"By PyTorch's documents these fit too, with a build from its own index: {others}."
+            )
             if question.setup.installer.conda:
                 told = f"Not in that channel, but for pip inside your environment: {others}."
             yield from (GAP, Line(told, style="aside"), *_install(fit))

@@ -25,11 +25,13 @@ class AgainstAnswer(TrialAnswer):
 
     @published
     def only_streams_differ(self) -> bool:
+        """Whether seeded draws are the only cause of a difference."""
         kinds = {each.kind for each in self.explanations}
         return kinds == {STREAM} and all(each.complete for each in self.traces)
 
     @published
     def is_same(self) -> bool:
+        """Whether today's code gives what the earlier code gave."""
         agree = not self.findings.changes or (self.same_draws and self.only_streams_differ)
         return agree and all(each.worked for each in self.findings.behaviours)
 

@@ -24,7 +24,7 @@ from canitorch.trial.judge.behaviour import Behaviour
 class BisectAnswer(TrialAnswer):
     """It has no pin: a search passes over too many releases to give one."""
 
-    tested: Sequence[str]
+    tested: Sequence[str]  # the releases that it started, in order
     exhaustive: str = internal("")  # the command that tries every release
     over: str | None = optional()  # the package whose versions stand in place of releases
     to_share: Sequence[Code] = internal(())  # for a bug report: the command and the script

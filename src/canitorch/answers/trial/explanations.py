@@ -36,7 +36,7 @@ ELSEWHERE = "The difference lies in how values are printed, or in something that
 class Cause:
     before: str
     after: str
-    file: str | None
+    file: str | None  # null for the script itself
     line: int | None
     call: str
     name: str
@@ -109,10 +109,11 @@ class Explanation:
 
 @dataclass(frozen=True, kw_only=True)
 class ExplainedAnswer(TryAnswer):
-    traces: list[Explanation]
+    traces: list[Explanation]  # one for each pair of releases
 
     @published
     def explanations(self) -> list[Cause]:
+        """The causes, in the order in which they were met."""
         return [cause for each in self.traces for cause in each.causes]
 
     def view(self) -> Blocks:

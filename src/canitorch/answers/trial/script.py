@@ -52,10 +52,10 @@ class AlikeReleases(Side):
     printed_on: str | None
     place: str | None
     reason: str | None
-    stderr: str
+    stderr: str  # that of the oldest of these releases
     line: int | None
-    frames: Sequence[Frame]
-    known: KnownFailure | None
+    frames: Sequence[Frame]  # the last 40 of the traceback
+    known: KnownFailure | None  # the cause and fix, if `why` knows the failure
     silent_change: bool
     warnings: list[Warned]
 
@@ -67,7 +67,7 @@ class Change:
     kind: str
     was: Side
     is_: Side
-    also_changes: list[str]
+    also_changes: list[str]  # what else differs there: Python, NumPy or an extra package
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ class TrialAnswer:
 
     @published
     def summary(self) -> str:
+        """The answer in words."""
         return summary_of(self.findings)
 
     @published
@@ -87,6 +88,7 @@ class TrialAnswer:
 
     @published
     def groups(self) -> list[AlikeReleases]:
+        """The releases that end alike."""
         return [_alike(each, known_failure(each, self.knowledge)) for each in self.findings.groups]
 
     @published
@@ -102,10 +104,12 @@ class TrialAnswer:
 
     @published
     def deterministic(self) -> bool | None:
+        """What the repeats showed, or null without any."""
         return self.findings.judge.deterministic if self.findings.judge else None
 
     @published
     def unmeasured(self) -> ReleaseSet:
+        """The releases of which nothing is known."""
         return self.findings.unmeasured
 
     @published
@@ -114,14 +118,17 @@ class TrialAnswer:
 
     @published
     def not_compared(self) -> list[str]:
+        """The files that the script wrote, and that were not compared."""
         return not_compared(self.findings.behaviours)
 
     @published
     def packages(self) -> dict[str, Mapping[str, str]]:
+        """The versions of the extra packages, by release."""
         return {each.torch: each.packages for each in self.findings.behaviours if each.packages}
 
     @published
     def warm(self) -> list[str]:
+        """The releases that ran in a warm cell."""
         return [each.torch for each in self.findings.behaviours if each.warm]
 
     def headline(self) -> Blocks:
@@ -162,6 +169,7 @@ class TryAnswer(TrialAnswer, Shown):
 
     @published
     def works_on(self) -> str | None:
+        """The pin, or null if there is no single one."""
         return self.findings.works_on if self.has_pin else None
 
     def view(self) -> Blocks:

@@ -35,18 +35,22 @@ class ShrinkAnswer(TrialAnswer):
 
     @published
     def script(self) -> str:
+        """The result."""
         return self.found.code
 
     @published
     def call(self) -> str | None:
+        """The call at fault."""
         return self.found.call
 
     @published
     def needs(self) -> list[str]:
+        """The user's files that it still reads."""
         return [os.path.relpath(each, self.found.original.folder) for each in self.found.needs]
 
     @published
     def is_confirmed(self) -> bool:
+        """After Ctrl-C it may not be. `groups` then describes an earlier script."""
         return self.found.is_confirmed
 
     @published
@@ -55,6 +59,7 @@ class ShrinkAnswer(TrialAnswer):
 
     @published
     def stopped(self) -> Stopped | None:
+        """Why it ended early: time or interrupt."""
         return self.found.stopped
 
     @property

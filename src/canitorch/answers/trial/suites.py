@@ -92,19 +92,23 @@ class MinimumAnswer(BisectAnswer):
 
     @published
     def minimum(self) -> str | None:
+        """The oldest release on which the tests pass."""
         return self.found.passing.torch if self.found.passing else None
 
     @published
     def declared(self) -> str | None:
+        """The project's own specifier."""
         return None if self.found.declared is None else str(self.found.declared)
 
     @published
     def set_by(self) -> list[FailedTest]:
+        """The tests that fail just below the minimum."""
         failed = self.found.failing.tests if self.found.failing else {}
         return [FailedTest(n, failed[n].status, failed[n].message) for n in self.found.set_by]
 
     @published
     def excused(self) -> Sequence[str]:
+        """The tests that were not counted."""
         return self.found.excused
 
     def view(self) -> Blocks:

@@ -34,9 +34,9 @@ MAX_MATCHES = LIMITS["matches"]
 
 @dataclass(frozen=True, repr=False)
 class WhyAnswer(Shown):
-    matches: list[CaseMatch]
+    matches: list[CaseMatch]  # up to five, the best first
     near: list[str]  # other cases that hold some of the words
-    census: CensusExplanation | None
+    census: CensusExplanation | None  # where a name, a keyword or a dtype explains the error
     stack: "Advice | None"  # where torch does not fit what is around it
     library: "Advice | None"  # where another package is at fault. It outranks all of those
     next_step: str | None  # if nothing is found, and a step fits the kind of error

@@ -41,20 +41,20 @@ class KnownWording:
 @dataclass(frozen=True)
 class CaseMatch:
     case: str
-    check: str
+    check: str  # the repro that fits, of which all that follows speaks
     title: str
-    by: Evidence
-    doubt: str | None
+    by: Evidence  # what was found in the text
+    doubt: str | None  # a sentence, if the evidence is weak
     cause: str
     change: ChangeKind | None
     sources: Sequence[str]
-    releases: dict[Device, dict[Status, ReleaseSet]]
-    without_gpu: dict[str, ReleaseSet]
-    reported: Sequence[Reported]
+    releases: dict[Device, dict[Status, ReleaseSet]]  # those measured, by device and status
+    without_gpu: dict[str, ReleaseSet]  # by the outcome of CUDA's host code, where no GPU has run
+    reported: Sequence[Reported]  # what its threads claim
     wordings: list[KnownWording]  # the known messages that read as the paste does
-    on_torch: dict[Device, Verdict] | None
+    on_torch: dict[Device, Verdict] | None  # on the user's release, by device
     code: str
-    workarounds: list[Workaround]
+    workarounds: list[Workaround]  # the best first
     no_workaround: str | None
     pins: list[Pin]
     remedy: Remedy = internal()

@@ -10,6 +10,7 @@ from canitorch.core.matrix.model import NIGHTLY, Cell, CellKey
 from canitorch.core.text import counted, gigabytes, notice
 from canitorch.store.records import Provenance, Setup
 
+MOST_NAMED = 6
 START_UP_SECONDS = 300
 
 
@@ -78,7 +79,8 @@ class DownloadsOnly(Progress):
     def planned(self, offers: Sequence[tuple[Cell, Offer]]) -> None:
         if missing := [(cell, offer) for cell, offer in offers if not offer.cached]:
             size = gigabytes(sum(offer.download_size for _, offer in missing))
-            names = ", ".join(str(cell.key) for cell, _ in missing)
+            names = ", ".join(str(cell.key) for cell, _ in missing[:MOST_NAMED])
+            names += " and more" if missing[MOST_NAMED:] else ""
             notice(
                 f"To download: about {size} for {counted(len(missing), 'environment')} ({names})."
             )

@@ -11,7 +11,7 @@ def command(
     shard: ShardOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the matrix's cells, with their Python and pins."""
+    """List each release and device that would be run, with its Python and packages."""
     matrix = load_matrix(find_project().matrix_file)
     selection = select_cells(matrix, "each-release" if torch is None else torch, device)
     cells, keys = share_of(selection, shard).cells, ("torch", "device", "python", "pins")

@@ -30,7 +30,7 @@ def command(
     base_image: BaseImage = None,
     as_json: AsJson = False,
 ) -> ExitCode:
-    """Find what is wrong around your torch, and say which cells this machine can run."""
+    """Find what is wrong around your torch. It also checks this machine, and asks your index."""
     examination = _examine(python)
     settings = Settings(source=source, budget=budget, base_image=base_image)
     diagnoses = [] if python else diagnose(load_matrix(find_project().matrix_file), settings)

@@ -37,7 +37,7 @@ def command(
     results: Results = None,
     as_json: AsJson = False,
 ) -> ExitCode:
-    """Say what goes with a release, or which releases fit a Python, platform or GPU."""
+    """Say which torch fits your GPU, Python and libraries, and give the install command."""
     census = load_census(find_knowledge(results))
     wishes = python, platform, gpu, packages or [], driver, installer
     answer = stack_answer(read_question(census, releases or [], *wishes, this_platform()))

@@ -33,7 +33,7 @@ class Output:
     html: Annotated[
         Path | None, Option(metavar="FILE", help="With --pytest, write the table as a page.")
     ] = None
-    pin: Annotated[bool, Option("--pin", help="Print the specifier, however long.")] = False
+    pin: Annotated[bool, Option("--pin", help="Print the pin for pip, however long.")] = False
     markdown: Markdown = False
     as_json: AsJson = False
 
@@ -46,9 +46,7 @@ def command(
     arguments: ScriptArguments = None,
     code: CodeOption = None,
     pytest: Pytest = None,
-    watch: Annotated[
-        bool, Option("--watch", help="Run again on each save, in warm cells, until Ctrl-C.")
-    ] = False,
+    watch: Annotated[bool, Option("--watch", help="Run again on each save, until Ctrl-C.")] = False,
     explain: Annotated[
         bool, Option("--explain", help="Where the output changes, name the calls that change it.")
     ] = False,
@@ -67,7 +65,8 @@ def command(
 ) -> ExitCode:
     """Run your code on many releases, and say where it works, where it differs and what to pin.
 
-    The default is the quick profile, on the CPU. The code can read your data, and change none of
+    Without --torch it takes five releases, on the CPU. Each is downloaded once.
+    The code can read your data, and change none of
     your files. For code from strangers, use --backend docker.
     """
     refuse_conflicts(output.markdown, output.as_json, pytest, code)

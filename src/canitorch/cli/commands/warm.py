@@ -18,7 +18,7 @@ def command(
     torch: Torch = None,
     as_json: AsJson = False,
 ) -> None:
-    """List or stop the cells that --warm keeps alive."""
+    """List or stop the processes that --warm keeps alive."""
     releases = None
     if torch is not None:
         releases = select_releases(load_matrix(find_project().matrix_file), torch).names

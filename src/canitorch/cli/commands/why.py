@@ -33,7 +33,7 @@ def command(
     results: Results = None,
     as_json: AsJson = False,
 ) -> ExitCode:
-    """Find the known case behind a traceback, a log or a few words."""
+    """Say what causes an error, and what to do about it."""
     if not given and sys.stdin.isatty():
         note("Paste the traceback, then press Ctrl-D (on Windows, Ctrl-Z and Enter).")
     environment = None

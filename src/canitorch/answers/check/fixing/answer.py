@@ -32,8 +32,8 @@ class LeftLine(Located):
 class FixAnswer(CheckAnswer):
     """The other fields are about the code as it is afterwards."""
 
-    fixed: list[FixedLine]
-    left: list[LeftLine]
+    fixed: list[FixedLine]  # the edits. All other keys are about the rewritten code
+    left: list[LeftLine]  # the other lines
 
 
 def fix_answer(
