@@ -1,4 +1,4 @@
-# The releases that canitorch measures, and how each is set up. See docs/matrix.md.
+# The releases that canitorch measures, and how each is set up. See docs/reference/matrix.md.
 format: 1
 devices: [cpu, cuda]
 

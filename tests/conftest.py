@@ -14,6 +14,17 @@ if why_unavailable():  # the scripts of these tests are our own
     os.environ["CANITORCH_UNCONFINED"] = "1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Run the slow tier too, as CI does.")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A file or a test that is named runs whatever its tier."""
+    if not config.getoption("slow") and not any(".py" in each for each in config.args):
+        config.hook.pytest_deselected(items=[e for e in items if e.get_closest_marker("slow")])
+        items[:] = [each for each in items if not each.get_closest_marker("slow")]
+
+
 @pytest.fixture(autouse=True)
 def private_user_store(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("user-data")))

@@ -1,6 +1,6 @@
 """Does this work on that PyTorch? Measured on every release.
 
-docs/python.md describes the names below. They are imported on first use.
+docs/reference/python.md describes the names below. They are imported on first use.
 """
 
 __version__ = "0.2.0"

@@ -70,7 +70,9 @@ def test_cells_run_in_an_empty_folder_and_the_package_stays_as_it_is(
 
 
 def test_the_manuals_python_example_runs_and_passes_mypy(installed, tmp_path):
-    example = (ROOT / "docs/python.md").read_text().split("```python\n")[1].partition("```")[0]
+    example = (
+        (ROOT / "docs/reference/python.md").read_text().split("```python\n")[1].partition("```")[0]
+    )
     (tmp_path / "ask.py").write_text(example + "wrong: int = answer.torch\n")
     python = installed / "venv/bin/python"
     printed = subprocess.check_output([python, "ask.py"], cwd=tmp_path, text=True)

@@ -3,25 +3,31 @@
 Every `console` block runs: commands after `$ `, each followed by its standard output. A line `...`
 stands for any lines, and ` ...` at a line's end for the rest of it. A block that follows the words
 "`NAME`:" is written out as that file. A page's blocks run in order, in one empty folder.
+A command that a sentence only mentions must at least be one that canitorch takes.
 """
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
+import typer
 from dask_cluster import cluster
 from markdown_it import MarkdownIt
 from support import NEW, OLD, ROOT
 
 from canitorch.cells.backends.docker.base_image import DEFAULT_BASE_IMAGE
+from canitorch.cli.app import build_app
+from canitorch.cli.help import COMMAND_GROUPS
 
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 CACHE_ENTRY = re.compile(r"^ +[\d.]+ GB  .{16}  |(?<=-slim-)\w{12}")  # of this machine and this day
 QUOTED_SCHEDULER = "tcp://127.0.0.1:8786"
 
@@ -139,3 +145,40 @@ def test_every_relative_link_leads_to_a_file_and_a_heading():
         f"{page.name}: {link.geturl()}" for page, link in relative if not resolves(page, link)
     ]
     assert relative and broken == []
+
+
+def test_each_command_in_a_sentence_has_the_options_that_it_names():
+    @cache
+    def options_of(name):
+        command = typer.main.get_command(build_app([name])).commands[name]
+        return {flag for each in command.params for flag in each.opts} | {"--", "--help"}
+
+    names = {name for each in COMMAND_GROUPS.values() for name in each}
+    spans = [
+        child.content.removeprefix("canitorch ").split()
+        for page in PAGES
+        for token in tokens_of(page)
+        for child in token.children or []
+        if child.type == "code_inline"
+    ]
+    named = {
+        (e[0], w.partition("=")[0]) for e in spans if e[0] in names for w in e if w[:2] == "--"
+    }
+    assert len(named) > 20
+    assert [each for each in sorted(named) if each[1] not in options_of(each[0])] == []
+
+
+def test_no_block_holds_a_command_that_is_not_run():
+    blocks = (each for page in PAGES for each in tokens_of(page) if each.type == "fence")
+    unrun = [
+        e.content
+        for e in blocks
+        if not is_held(e) and re.search(r"^(\$ )?canitorch ", e.content, re.M)
+    ]
+    assert unrun == []
+
+
+def test_the_generated_pages_follow_the_code():
+    for name, text_of in runpy.run_path(str(ROOT / "docs/generate.py"))["PAGES"].items():
+        written = (ROOT / "docs/reference" / name).read_text("utf-8")
+        assert written == text_of(), "run: python docs/generate.py"

@@ -138,7 +138,9 @@ def test_the_releases_that_fit(wishes, expected):
 
 
 def test_the_table_in_the_manual_is_that_of_the_builds():
-    rows = re.findall(r"^\|.*\(([\d.]+)\) \| (.*) \|$", (ROOT / "docs/gpu.md").read_text(), re.M)
+    rows = re.findall(
+        r"^\|.*\(([\d.]+)\) \| (.*) \|$", (ROOT / "docs/reference/gpu.md").read_text(), re.M
+    )
     assert len(rows) > 5 and rows == [
         (gpu, str(releases_in(ask(gpu=gpu).fitting))) for gpu, _ in rows
     ]

@@ -1,4 +1,4 @@
-"""The code that meets a repro, as its case declares it. docs/cases.md has the language."""
+"""The code that meets a repro, as its case declares it. See docs/reference/cases.md."""
 
 import ast
 import re

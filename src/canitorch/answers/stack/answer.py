@@ -18,6 +18,14 @@ from canitorch.subjects.installs.builds import TorchBuild
 from canitorch.subjects.installs.model import Platform, Wheels
 from canitorch.subjects.installs.stacks import Stack, releases_in
 
+OF_THE_DEFAULT_WHEEL = (
+    "CUDA",
+    "Driver",
+    "GPU code",
+    "Other builds",
+    "C++",
+)  # and of no other build
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -102,10 +110,12 @@ class StackAnswer(Shown):
         stack, card = fit.build.stack, self.question.setup.card
         yield Line(f"torch {fit.torch} goes with", style="strong")
         for heading, text in facts_of(stack).items():
-            yield Line(Styled(f"{heading:<15}", "faint"), text, indent=2)
+            if fit.build.is_read or heading not in OF_THE_DEFAULT_WHEEL:
+                yield Line(Styled(f"{heading:<15}", "faint"), text, indent=2)
         if card and card.capability and fit.build.is_read:
             yield Line(f"{card} runs its {stack.kernels_for(card.capability)} code.")
-        yield Line(OF_LINUX, style="faint")
+        if fit.build.is_read:
+            yield Line(OF_LINUX, style="faint")
 
     def _table(self) -> Blocks:
         headings = ["Python", "NumPy", *self.releases[0].companions, "CUDA", "GPU code"]

@@ -5,6 +5,7 @@
   const { bind, counted, describe, element, load, message, transfers } = window.canitorch;
   const NOT_RUN = { look: "not-run", words: "was not run", message: "" };
   const NOT_SAVED = { look: "absent", words: "cannot be saved there", message: "" };
+  let drawn;
 
   function rowOf(data, { kind, load: mode }, saver) {
     const row = data.rows[data.kinds[kind][saver]];
@@ -12,10 +13,10 @@
     return row.map((at) => data.outcomes[at]).map((each) => (each && mode ? each.default : each) ?? NOT_RUN);
   }
 
-  function drawGrid({ releases }, rows, { from, to }) {
+  function drawGrid({ releases }, rows) {
     const cell = (saver) => (outcome, at) => {
       const title = `Saved on ${saver}, loaded on ${releases[at]}: ${outcome.words}\n${outcome.message}`.trim();
-      return element("span", { className: `chip ${outcome.look}${saver === from && releases[at] === to ? " mine" : ""}`, title });
+      return element("span", { className: `chip ${outcome.look}`, title });
     };
     const grid = document.getElementById("grid");
     grid.style.setProperty("--n", releases.length);
@@ -42,8 +43,13 @@
     document.querySelector("#blocks ul").replaceChildren(...blocks.map(item));
   }
 
-  function centre(cell) {
-    const frame = cell.closest(".scrolls");
+  function markPair({ savers, releases }, { from, to }) {
+    const [row, column] = [savers.indexOf(from), releases.indexOf(to)];
+    const cell = Math.min(row, column) >= 0 && document.querySelectorAll("#grid .chip")[row * releases.length + column];
+    const frame = document.querySelector(".grid-frame");
+    document.querySelector("#grid .mine")?.classList.remove("mine");
+    if (!cell) return;
+    cell.classList.add("mine");
     frame.scrollTo(cell.offsetLeft - frame.clientWidth / 2, cell.offsetTop - frame.clientHeight / 2);
   }
 
@@ -60,9 +66,9 @@
     const unknown = element("li", {}, `${from} and ${to} were not both measured, so nothing is known.`);
     document.querySelector("#transfer ul").replaceChildren(...(items.length ? items : [unknown]));
     document.getElementById("count").textContent = `${kind}, saved on ${from} and loaded on ${to}: ${own.words}. ${others}`;
-    drawGrid(data, rows, values);
-    drawList(data, rows);
-    document.querySelectorAll("#grid .mine").forEach(centre);
+    if (drawn !== kind + values.load) [drawGrid, drawList].forEach((draw) => draw(data, rows));
+    drawn = kind + values.load;
+    markPair(data, values);
   }
 
   bind(update);
