@@ -41,6 +41,8 @@ BENCHMARKS = {
     "stack-speed": stack_installs.speed,
     "answers": answer_speed.answers,
     "why": script("why_speed.py"),
+    "why-sample": script("why_sample.py"),
+    "tables": script("tables.py"),
     "check": script("check_speed.py"),
     "libraries": script("check_libraries.py"),
     "library-pairs": script("library_pairs.py"),

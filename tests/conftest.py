@@ -15,7 +15,8 @@ if why_unavailable():  # the scripts of these tests are our own
 
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="Run the slow tier too, as CI does.")
+    in_ci = bool(os.environ.get("CI"))
+    parser.addoption("--slow", action="store_true", default=in_ci, help="Run the slow tier too.")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -13,6 +13,8 @@ from canitorch.core.errors import BadInput
 from canitorch.core.releases import fold
 from canitorch.subjects.operators.model import DTYPES
 
+pytestmark = pytest.mark.slow
+
 TYPED = """
 torch.amp.autocast .mT torch.amp.GradScaler torch.func.vmap dist.all_reduce F.gelu nn.SiLU() th.mm
 nn.Linear.to_empty nn.Parameter.mT torch._six torch.os.path Adam transforms.Resize GradScaler

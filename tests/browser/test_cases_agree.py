@@ -10,6 +10,8 @@ from canitorch.answers.fixes.remedy import remedy_for
 from canitorch.answers.why.case_match import on_releases
 from canitorch.subjects.cases.loading import load_table
 
+pytestmark = pytest.mark.slow
+
 # The words of the range that lies under the frame which marks the reader's release.
 UNDER_MINE = """all("[data-check]").map(row => all(".ranges", row).flatMap(ranges => {
     const { left, width } = getComputedStyle(ranges, "::after");

@@ -58,6 +58,7 @@ def each_page(page, site, pages=PAGES):
 
 @pytest.mark.parametrize("theme", SCREENS)
 @pytest.mark.parametrize("which", ["sample_site", "real_site"])
+@pytest.mark.slow
 def test_no_axe_finding_and_no_sideways_scroll(visit, request, which, theme):
     site = request.getfixturevalue(which)
     page = visit("about.html", site, color_scheme=theme, viewport=SCREENS[theme])

@@ -15,6 +15,8 @@ from canitorch.core.errors import BadInput
 from canitorch.core.releases import fold
 from canitorch.subjects.installs.gpu_names import KINDS, parse_card
 
+pytestmark = pytest.mark.slow
+
 ANSWER = '[...codes("#install"), ...(codes("#install").length ? texts("#install .remark") : [])]'
 
 

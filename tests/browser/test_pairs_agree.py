@@ -15,6 +15,8 @@ from canitorch.answers.values import values_answer
 from canitorch.subjects.cases.loading import load_table
 from canitorch.subjects.values.reading import CallHistory
 
+pytestmark = pytest.mark.slow
+
 CHECKS = """all("{} li:has(.move)").map(each =>
     [each.closest("details").querySelector("h2").firstChild, ...all(".chip, p > a", each)]
         .map(text))"""

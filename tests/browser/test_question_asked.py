@@ -119,7 +119,7 @@ def test_a_badge_can_be_copied_and_the_large_download_is_named(visit, served):
 
 def test_a_gpus_flaky_and_timed_out_cells_say_what_they_are(visit):
     page = visit("cases/winding.html?release=2.0.0")
-    expect(page.locator("#fix-test_second .yours:not([hidden])")).to_contain_text(
+    expect(page.locator("#avoid-test_second .yours:not([hidden])")).to_contain_text(
         "ok on cpu, flaky on cuda"
     )
     expect(page.locator("#test_workaround_cast .mine").last).to_contain_text("timeout CUDA")

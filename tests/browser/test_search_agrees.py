@@ -16,6 +16,8 @@ from canitorch.answers.why.answer import Why
 from canitorch.answers.why.index import known_messages
 from canitorch.subjects.cases.loading import load_table
 
+pytestmark = pytest.mark.slow
+
 PROJECT = settled_project()
 FIELD = [path.read_text("utf-8") for path in sorted(ROOT.glob("tests/data/field/*.txt"))]
 EXAMPLES = json.loads((ROOT / "tests/data/why_examples.json").read_text("utf-8"))

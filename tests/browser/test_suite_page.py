@@ -1,3 +1,4 @@
+import pytest
 from support import OLD, canitorch
 
 TESTS = """
@@ -6,6 +7,7 @@ def test_markup(): assert False, "<img src=x> stays text"
 """
 
 
+@pytest.mark.slow
 def test_the_page_of_a_suite_shows_its_table_and_messages(tmp_path, visit):
     (tmp_path / "test_a.py").write_text(TESTS)
     canitorch("try", "--pytest", ".", "--torch", OLD, "--html", "t.html", cwd=tmp_path, expect=1)

@@ -9,6 +9,8 @@ from support import MIDDLE, NEW, canitorch, environment_python
 
 from canitorch.answers.why.answer import Why
 
+pytestmark = pytest.mark.slow
+
 WHY = Why(settled_project())
 SAVED = {
     "a NumPy number": "{'best': np.float64(0.5)}",

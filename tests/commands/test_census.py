@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import pytest
 from support import OLD, ROOT, canitorch, environment_python, snapshot, write_case
 
 from canitorch.probe.values.outcome import difference
@@ -66,6 +67,7 @@ def works_on(answer, dtype):
     return [torch for each in calls for torch in each["releases"]]
 
 
+@pytest.mark.slow
 def test_a_bundle_takes_the_census_too(project):
     write_case(project, "bug", "def test_a(): pass")
     canitorch("bundle", "--census", cwd=project)

@@ -2,7 +2,10 @@
 
 import shutil
 
+import pytest
 from support import OLD, ROOT, canitorch, snapshot
+
+pytestmark = pytest.mark.slow
 
 TABLES = "--table=wheels,builds,headers,symbols,pairings,names,companion_names"
 

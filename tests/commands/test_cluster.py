@@ -13,6 +13,8 @@ import pytest
 from dask_cluster import cluster, process, until
 from support import COMMAND, MIDDLE, OLD, canitorch, snapshot, write_case
 
+pytestmark = pytest.mark.slow
+
 RUN = ["run", f"--torch={OLD},{MIDDLE}", "--no-report", "--json"]
 CHECKS = """
     import os, time

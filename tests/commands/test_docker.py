@@ -77,6 +77,7 @@ def observations(store, target="cpu"):
 
 
 @needs_engine
+@pytest.mark.slow
 def test_a_container_observes_what_the_local_backend_does(project, engine):
     founding_project(project)
     shutil.copytree(ROOT / "cases/extensions", project / "cases/extensions")  # which start c++

@@ -40,6 +40,7 @@ def test_a_loader_is_named_and_not_the_dataset_that_it_calls():
     assert found["traces"][0]["complete"]
 
 
+@pytest.mark.slow
 def test_it_goes_past_the_first_cause_and_into_modules_and_the_backward_pass():
     helper = "def share(part, whole):\n    return part / whole\n"
     script = """\

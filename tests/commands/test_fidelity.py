@@ -5,12 +5,15 @@ import shutil
 import subprocess
 import textwrap
 
+import pytest
 from founding import founding_project
 from support import MIDDLE, NEW, OLD, ROOT, canitorch, environment_python, shown, write_case
 
 from canitorch.cells.envs.builder.elf import clear_executable_stack
 from canitorch.cells.envs.gpus import has_code_for
 from canitorch.subjects.cases.reading import load_cases
+
+pytestmark = pytest.mark.slow
 
 OPTIMIZER = "torch.optim.SGD([torch.ones(1, requires_grad=True)], 1)"
 LOADED = "print('_dynamo' in vars(torch), 'checkpoint' in vars(torch.utils))"

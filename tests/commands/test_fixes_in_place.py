@@ -78,6 +78,7 @@ def plan():
 
 @pytest.mark.parametrize("torch", RELEASES)
 @pytest.mark.parametrize("on_cuda", [False, True], ids=["cpu", "without a GPU"])
+@pytest.mark.slow
 def test_each_fix_mends_its_repro(plan, torch, on_cuda, tmp_path):
     files = plan.get((torch, on_cuda), {})
     assert files or on_cuda

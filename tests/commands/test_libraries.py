@@ -57,6 +57,7 @@ def test_try_takes_the_newest_that_ran(matrix):
     assert done.json["packages"][OLD]["accelerate"] == newest
 
 
+@pytest.mark.slow
 def test_bisect_finds_the_version_of_another_package():
     over = f"--torch={OLD}", "--over=einops", "--from=0.3"
     found = canitorch("bisect", "-c", EINSUM, *over, "--json").json

@@ -96,6 +96,7 @@ def run_as_quoted(shell, command, folder):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if any(map(is_held, tokens_of(page)))], ids=lambda e: e.stem
 )
+@pytest.mark.slow
 def test_the_quoted_output_is_what_is_printed(page, shell, tmp_path):
     for before, block in pairwise(each for each in tokens_of(page) if each.content):
         if is_held(block):

@@ -50,6 +50,7 @@ def test_a_port_computes_the_same_and_the_diff_is_that_port():
     assert snapshot(Path("repo")) == ported
 
 
+@pytest.mark.slow
 def test_a_wrong_port_is_named_though_the_calls_before_it_have_moved():
     commit({"model.py": MODEL}, "2020-07-01")
     wrong = MODEL.replace("from torch._six import string_classes", "torch.ones(1) + 1")
@@ -62,6 +63,7 @@ def test_a_wrong_port_is_named_though_the_calls_before_it_have_moved():
     ]
 
 
+@pytest.mark.slow
 def test_seeded_streams_are_told_apart_and_raw_data_does_not_stop_the_tracer():
     code = """
         import numpy, torch

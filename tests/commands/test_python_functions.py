@@ -42,6 +42,7 @@ def validate(command, document):
     jsonschema.validate(document, schema)
 
 
+@pytest.mark.slow
 def test_the_functions_give_the_commands_answers_from_any_thread():
     write({"old.py": "from torch._six import inf\n", "divide.py": DIVIDE})
     with ThreadPoolExecutor(4) as pool:

@@ -7,6 +7,8 @@ import interface
 import pytest
 from support import ROOT
 
+pytestmark = pytest.mark.slow
+
 RELEASED = sorted((ROOT / "tests/data/interfaces").iterdir())
 # Each has its upgrade step in CHANGELOG.md.
 GIVEN_UP = re.compile(

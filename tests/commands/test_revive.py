@@ -137,6 +137,7 @@ def test_a_link_reaches_no_more_than_the_cell_may(tmp_path):
     assert [each["need"] for each in done.json["failures"]] == ["permission"]
 
 
+@pytest.mark.slow
 def test_what_it_leaves_works_without_the_cache():
     commit(
         {"main.py": "import torch, six; print(torch.__version__, six.__version__)"}, IN_TIME_OF_OLD

@@ -84,8 +84,9 @@ def test_a_long_catalogue_prints_the_founding_cases_and_the_news(project, tmp_pa
     for number in range(5):
         body = f"import os\ndef test_a(): assert {number} or not os.path.exists({str(switch)!r})"
         write_case(project, f"other_{number}", body)
-    first = run(project).stdout
-    assert "lt_into_byte" in first and f"checks on {OLD} cpu: was not-run" in first
+    first = canitorch("run", f"--torch={OLD}", cwd=project).stdout
+    assert f"checks on {OLD} cpu: was not-run" in first
+    assert first.index("Ran ") < first.index("lt into Byte") < first.index("Report: ")
     assert "other-" not in first and "workaround" not in first
     switch.touch()
     second = run(project, "--force", expect=1)
@@ -139,7 +140,7 @@ def test_only_what_changed_is_rerun(project):
         project, "bug", "def test_a(): assert 0\ndef test_b(): pass", signatures=["assert 0"]
     )
     assert counts(env={"CANITORCH_CACHE": project / "empty"}) == (0, 2)
-    assert not (project / "empty").exists()
+    assert not (project / "empty/entries").exists()
     assert counts("--force") == (2, 0)
     assert snapshot(project / "reports") == before
     write_case(project, "bug", "def test_a(): assert 1\ndef test_b(): pass")
@@ -187,7 +188,7 @@ def test_cells_that_this_machine_lacks(project):
     assert "--source pytorch" in run(project, torch="0.4.1", env=empty, expect=3).stderr
     gaps = run(project, "--json", torch="<1", env=empty).json["not_run"]
     assert {gap["cell"] for gap in gaps} == {"0.4.0-cpu", "0.4.0-cuda", "0.4.1-cpu", "0.4.1-cuda"}
-    assert not (project / "cache").exists()
+    assert not (project / "cache/entries").exists()
     assert "no GPU" in shown(project)["test_a", f"{OLD}-cuda"]["reason"]
 
 

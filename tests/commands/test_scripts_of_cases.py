@@ -12,6 +12,8 @@ from canitorch.subjects.cases.loading import load_table
 from canitorch.subjects.cases.snippets import script_of
 from canitorch.subjects.cases.verdicts import FAILING, WORKING
 
+pytestmark = pytest.mark.slow
+
 RELEASES = (OLD, MIDDLE, NEW)
 # A fork each, since importing torch for each of hundreds of scripts would take many minutes.
 # Dynamo takes seconds too, so the scripts that load it come last and share one import.

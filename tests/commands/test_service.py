@@ -44,6 +44,7 @@ def team(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_the_scheduled_steps_with_a_new_release_and_a_lost_shard(team, project, tmp_path):
     write_case(project, "builds_the_environment", "def test_it(): pass")
     canitorch("run", f"--torch={MIDDLE}", "--no-report", cwd=project)

@@ -26,7 +26,7 @@ def test_cells_are_selected_by_tag(nox, matrix):
     quick = ["1.1.0", "1.3.1", "1.5.1", "1.7.1", matrix.names[-1]]
     assert names("--tags", "quick-cpu") == [f"{name}-cpu" for name in quick]
     assert names("--tags", f"docker-{OLD}") == [f"docker-{OLD}-cpu", f"docker-{OLD}-cuda"]
-    assert names() == ["quick", "quick-without-gpu"]
+    assert names() == ["table"]
 
 
 @pytest.mark.skipif(bool(local_gpus()), reason="this machine has a GPU")

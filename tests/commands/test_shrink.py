@@ -46,6 +46,7 @@ def test_a_model_gives_way_to_the_failing_call_and_the_report_can_be_repeated():
     assert "Expected dtype int64 for index" in again["groups"][1]["message"]
 
 
+@pytest.mark.slow
 def test_values_differ_in_the_same_call_which_comes_out_of_its_module():
     helper = """
         import torch
@@ -133,6 +134,7 @@ def test_out_of_time_and_ctrl_c_give_the_best_so_far():
     ast.parse(answer["script"])
 
 
+@pytest.mark.slow
 def test_new_writes_the_shrunk_script_as_a_case():
     canitorch("new", "rows", "--from", BEAM, "--shrink", "--torch", BOTH, cwd=".")
     case = Path("test_rows.py").read_text()

@@ -62,6 +62,7 @@ def start(project, *arguments):
     )
 
 
+@pytest.mark.slow
 def test_a_file_that_answers_403_is_not_in_this_source(project, index):
     done = canitorch(*RUN, "--torch=0.4.1", cwd=project, expect=3)
     assert "wheel not in this source: PyTorch's cpu index has no torch 0.4.1" in done.stderr
@@ -130,6 +131,7 @@ def test_an_install_ends_with_its_command(project, index, cache, ending):
     assert not any((each / ".built").exists() for each in environments(cache))
 
 
+@pytest.mark.slow
 def test_two_runs_share_one_install_and_the_probe_runs_on_python_36(project, index, cache):
     founding_project(project)
     with start(project, "--case=[a-i]*") as first, start(project, "--case=[j-z]*") as second:

@@ -114,6 +114,7 @@ def test_a_rounded_time_is_seen_to_vary_and_the_value_beside_it_is_not():
         ("print(x.item(), file=open(tempfile.gettempdir() + '/a', 'w'))", "$TMPDIR/a", "1", "1.25"),
     ],
 )
+@pytest.mark.slow
 def test_a_change_that_shows_only_in_a_file(code, name, old, new):
     write({"it.py": DIVIDED + code})
     found = tried("it.py", BOTH)
@@ -205,6 +206,7 @@ def explained(code, *options):
         ),
     ],
 )
+@pytest.mark.slow
 def test_explain_names_no_line_that_the_output_does_not_depend_on(code, lines):
     assert explained(f"import torch\n{code}") == lines
 

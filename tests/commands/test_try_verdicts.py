@@ -93,6 +93,7 @@ def test_seeded_numbers_are_not_doubted():
 
 
 @pytest.mark.parametrize("folder", ["/tmp", "/dev/shm"])
+@pytest.mark.slow
 def test_releases_that_share_a_path_do_not_meet(folder, request):
     path = Path(folder, f"test-{uuid.uuid4().hex}.pt")
     request.addfinalizer(lambda: path.unlink(missing_ok=True))  # which an unconfined run leaves

@@ -119,6 +119,7 @@ TRAINS = """
     ],
     ids=["old", "new", "lazy", "after lazy", "error", "exit", "crash", "thread", "tests"],
 )
+@pytest.mark.slow
 def test_warm_gives_what_fresh_gives(code, torch):
     forked, fresh = warm(code, torch), outcome(code, torch)
     del forked["stderr"], fresh["stderr"]  # a thread's traceback names other frames

@@ -1,7 +1,11 @@
 """Over the whole catalogue: advice follows from what was measured, and a fix is code to paste."""
 
+import gzip
+import json
 import re
 import shutil
+import zlib
+from base64 import b64decode
 from collections import Counter
 
 import pytest
@@ -139,12 +143,19 @@ def sparse(tmp_path_factory):
     return project
 
 
+def unpacked(path):
+    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    if packed := re.fullmatch(rb'canitorch\.packed\[.*?]="(.*)";\n', content):
+        return json.dumps(json.loads(zlib.decompress(b64decode(packed[1]))), ensure_ascii=False)
+    return content.decode()
+
+
 def test_nothing_in_a_sparse_project_covers_a_release_that_was_not_run(sparse, table):
     claims = [str(table.known.of(each.torch)) for c in table.cases for each in c.meta.reported]
     claimed = set(RANGE.findall(" ".join(claims)))  # drawn as reported, and as no measurement
     canitorch("report", cwd=sparse)
     pages = [p for p in (sparse / "reports/site").rglob("*.*") if p.suffix not in (".py", ".css")]
-    texts = [path.read_text().replace("&gt;", ">").replace("&lt;", "<") for path in pages]
+    texts = [unpacked(path).replace("&gt;", ">").replace("&lt;", "<") for path in pages]
     own = "--results=reports/results"
     view = "view size is not compatible with input tensor's size and stride"
     for command in (["show"], ["show", "max-pool1d-transposed"], ["why", own, view]):

@@ -113,7 +113,7 @@ def test_a_safe_workaround_is_picked_where_it_was_verified(told):
 
 
 def test_the_option_wins_over_the_text(told):
-    assert "Your 1.5.0: error on cpu" in told(f"{KNOWN} on torch 1.4.0", "1.5.0")
+    assert "Your 1.5.0, without a fix: error on cpu" in told(f"{KNOWN} on torch 1.4.0", "1.5.0")
 
 
 def test_a_release_on_which_the_case_works_raises_a_doubt(told):

@@ -18,6 +18,10 @@ from canitorch.core.matrix.model import Matrix
 from canitorch.core.project import MATRIX_FILE
 
 TEMPLATES = Path(__file__).parent / "template"
+MAKE_IT_REACHABLE = (
+    "Before you push, write there an address from which CI can install canitorch, such as "
+    "git+https://example.org/you/canitorch. --install-from does that for a new file."
+)
 REQUIREMENTS = "requirements-canitorch.txt"
 COPIED = {
     "cases/test_integer_division.py": "case.txt",

@@ -43,7 +43,6 @@ def _rules(census: Json) -> Json:
         "rules": RULES,
         "versions": {name: in_javascript(each.pattern) for name, each in versions.items()},
         "census": PHRASES | {"doctor": DOCTOR},
-        "next steps": [(each["if"], each["say"]) for each in PHRASES["next steps"]],
         "yours": {"without_a_fix": WITHOUT_A_FIX, "not_explained": NOT_EXPLAINED},
         "value titles": census["value_titles"],
         "platforms": SPELLINGS,

@@ -17,6 +17,7 @@ class KeywordAnswer(Shown):
     keyword: str
     names: list[str]  # all that give it a default on some release, the shortest first
     histories: dict[str, Keyword]  # in the first of those
+    releases: list[str]  # on which one of those first names takes it
     census: NameCensus = internal()
 
     def view(self) -> Blocks:
@@ -39,7 +40,8 @@ def names_taking(census: NameCensus, keyword: str) -> list[str]:
 def keyword_answer(census: NameCensus, keyword: str) -> KeywordAnswer | None:
     names = names_taking(census, keyword)
     histories = {name: _history(census, name, keyword) for name in names[:MOST_NAMES]}
-    return KeywordAnswer(keyword, names, histories, census) if names else None
+    taken = census.known.of({torch for each in histories.values() for torch in each.releases})
+    return KeywordAnswer(keyword, names, histories, list(taken), census) if names else None
 
 
 def _history(census: NameCensus, name: str, keyword: str) -> Keyword:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from canitorch.ci.init import (
+    MAKE_IT_REACHABLE,
     NAME,
     REQUIREMENTS,
     given_origin,
@@ -44,7 +45,7 @@ def command(
         note(f"Kept your {name}. Add to it what you need of this:\n\n{files[name]}", "caution")
     if not origin or is_local(origin):
         has = "names a path of this machine" if origin else "names no source for canitorch"
-        note(f"{REQUIREMENTS} {has}. Before you push, give it one that CI can reach.", "caution")
+        note(f"{REQUIREMENTS} {has}. {MAKE_IT_REACHABLE}", "caution")
     if as_json:
         say_json({"written": written, "kept": kept, "install_from": origin})
         return

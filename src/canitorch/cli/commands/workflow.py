@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from canitorch.ci.init import (
+    MAKE_IT_REACHABLE,
     NAME,
     given_origin,
     installed_from,
@@ -45,7 +46,7 @@ def command(
         raise BadInput("it is not known where this canitorch came from", "Add --install-from.")
     write_atomically(path, library_workflow(origin, source := own_code_in(folder), tests).encode())
     if is_local(origin):
-        note(f"{path} names a path of this machine. Give it one that CI can reach.", "caution")
+        note(f"{path} names a path of this machine. {MAKE_IT_REACHABLE}", "caution")
     if as_json:
         say_json({"written": [WORKFLOW], "install_from": origin})
     else:

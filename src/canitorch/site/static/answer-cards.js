@@ -101,5 +101,6 @@ window.canitorch.drawAnswer = function (answer, leads, cases) {
   const isAnswered = found.some(Boolean) || leads.length;
   const readsWheels = answer.mayBeOfALibrary && aside("If a library such as transformers lacks the name or the argument, ", element("code", {}, "canitorch why"), " also reads its versions. This page does not.");
   if (readsWheels) readsWheels.id = "of-a-library";
-  return [leads.length && ofLeads(), library && ofLibrary(), ...found, !isAnswered && ofNothing(), readsWheels].filter(Boolean);
+  const step = leads.length && !found.some(Boolean) && answer.nextStep && aside(answer.nextStep);
+  return [leads.length && ofLeads(), step, library && ofLibrary(), ...found, !isAnswered && ofNothing(), readsWheels].filter(Boolean);
 };

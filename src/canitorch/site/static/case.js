@@ -24,6 +24,7 @@
 
   // Each release of each check has an address, like #test_it-cpu-2.1.0.
   window.canitorch.locate = (anchor) => {
+    if (anchor.startsWith("fix-")) return document.getElementById(anchor.replace("fix-", "avoid-"));
     const [check, device, torch] = cellOf(anchor);
     const outcomes = document.getElementById(check)?.querySelectorAll(`.outcome[data-device=${device}]`) ?? [];
     return [...outcomes].find((each) => timelines.holds(each.dataset.on, torch));

@@ -15,6 +15,14 @@ window.canitorch.why = async function (pasted, chosen) {
     return caller ? own(distributions, caller) ?? caller : null;
   }
 
+  function nextStepFor(text, release) {
+    const steps = index.census["next steps"];
+    const step = steps.find((each) => new RegExp(each.if).test(text));
+    const caller = (step ?? steps.at(-1)) === steps.at(-1) && callerOf("torch", text);
+    if (!Object.values(index.frames.distributions).includes(caller)) return step?.say;
+    return index.census.sentences["in a library"].replaceAll("{package}", caller).replace("{torch}", release || "RELEASE");
+  }
+
   async function answerTo(query) {
     const { hits, near, warnings } = rank(reader, query);
     const stated = reader.statedVersions(query);
@@ -44,7 +52,7 @@ window.canitorch.why = async function (pasted, chosen) {
       matches: stack ? [] : hits,
       near: stack || census ? [] : near,
       best: story ? { ...best, cause: story.cause, ...fitting(reader, query, best, story, release, !chosen) } : null,
-      nextStep: index["next steps"].find(([pattern]) => new RegExp(pattern).test(query.excerpt))?.[1],
+      nextStep: nextStepFor(query.excerpt, release),
     };
   }
 
