@@ -108,7 +108,7 @@ def idle():
 
 
 def disk():
-    """By du, so that holes and shared files count as they do on the disk."""
+    """By du, so that holes and shared files count as they do on the disk. With the Pythons."""
 
     def size(*folders):
         listing = subprocess.check_output(["du", "-sB1", *folders], text=True)
@@ -117,7 +117,7 @@ def disk():
     cache = Cache(cache_folder(), 0, Cancellation())
     environments = {release: python_of(release).parents[1] for release in RELEASES}
     largest, release = max((size(folder), release) for release, folder in environments.items())
-    total = size(*environments.values(), *cache.path("").glob("python-*"), cache.downloads)
+    total = size(*environments.values(), *cache.path("").glob("python-*"))
     figures = (
         f"{total / 1e9:.1f} GB for {len(RELEASES)}; at most {largest / 1e9:.2f} GB ({release})"
     )

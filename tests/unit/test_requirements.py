@@ -71,6 +71,7 @@ FORMS = [
      "cell 1:2", "1.4.0"),
     ("conda_list.txt", "@EXPLICIT\nhttps://example.org/a/pytorch-1.4.0-py36_1.tar.bz2", 2, "1.4.0"),
     ("requirements.txt", "six=1.15.0=py_0\npytorch=1.7.1=py3.8_0", 2, "1.7.1"),
+    ("spec-file.txt", "numpy=1.21\npytorch=1.7", 2, "1.7.0 1.7.1"),
     ("conda.txt", "# Name Version\npytorch   1.13.1   py3.9_0  pytorch", 2, "1.13.1"),
     ("environment.yml", "dependencies:\n- pytorch::pytorch=1.7", 2, "1.7.0 1.7.1"),
     ("environment.yml", "dependencies:\n- pytorch-cpu=1.4.0=py3.7_0".encode("utf-16"), 2, "1.4.0"),

@@ -27,6 +27,7 @@ def wanted(files):
     ("line", "named"),
     [
         ("- PyTorch 1.4", ["torch==1.4.*"]),
+        ("PyTorch\N{NO-BREAK SPACE}1.4", ["torch==1.4.*"]),
         (
             "Needs **Python** 3.6.9+ and [PyTorch](https://pytorch.org) >= 1.1.0.",
             ["python>=3.6", "torch>=1.1.0"],

@@ -62,7 +62,7 @@ def read_declarations(path: Path) -> Declarations:
 
         return (read_pipfile if name == "pipfile" else read_pyproject)(path, text)
     is_yaml = path.suffix.lower() in YAML_SUFFIXES
-    if is_yaml or "conda" in name or CONDA_LIST.search(text):
+    if is_yaml or _is_named(path, "*conda*", "spec-file.txt") or CONDA_LIST.search(text):
         from canitorch.source.requirements.conda_files import read_environment, read_list
 
         return (read_environment if is_yaml else read_list)(path, text)

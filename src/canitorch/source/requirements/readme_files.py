@@ -23,6 +23,7 @@ MENTION = re.compile(
 
 
 def read_readme(path: Path, text: str) -> Declarations:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     found = read_commands(path, text)
     for number, line in enumerate(text.split("\n"), 1):
         for mention in MENTION.finditer(COMMAND.sub("", line[:2000])):
