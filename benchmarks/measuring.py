@@ -73,7 +73,7 @@ def write_scripts_as_cases(project):
 
 def write_check(project, name, code, timeout=30):
     # Every failure is known here, as in a finished case, so that none is repeated once stored.
-    metadata = {"signatures": ["Error", "killed"], "timeout": timeout}
+    metadata = {"signatures": ["Error", "BadZipFile", "killed"], "timeout": timeout}
     text = f'"""{name}"""\nCASE = {metadata}\n\ndef test_{name}():\n{textwrap.indent(code, "    ")}'
     (project / f"cases/test_{name}.py").write_text(text)
 

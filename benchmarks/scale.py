@@ -35,7 +35,7 @@ def cost(project, arguments):
     variables = {**VARIABLES, "CANITORCH_CACHE": os.path.join(project, "cache")}
     started = time.perf_counter()
     done = subprocess.run(
-        [*command, "--results=results"], cwd=project, env=variables, capture_output=True
+        [*command, "--results=reports/results"], cwd=project, env=variables, capture_output=True
     )
     assert not done.stderr, done.stderr
     return time.perf_counter() - started, float(done.stdout)
@@ -47,7 +47,7 @@ def scale():
         projects = [Path(folder, str(size)) for size in SIZES]
         for size, project in zip(SIZES, projects, strict=True):
             generate(table, size, project)
-            (project / "results/census").symlink_to(ROOT / "reports/results/census")
+            (project / "reports/results/census").symlink_to(ROOT / "reports/results/census")
             (project / "old.py").write_text("import torch\ntorch.load('a')\n")
             print(f"First use, {size:,} cases: {cost(project, ['why', 'mask'])[0]:.1f} s")
         for name, arguments in QUESTIONS.items():
