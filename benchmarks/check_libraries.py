@@ -11,6 +11,7 @@ import tempfile
 from importlib.metadata import distributions
 from pathlib import Path
 
+from measuring import MATRIX
 from packaging.requirements import Requirement
 from uv import find_uv_bin
 
@@ -131,11 +132,9 @@ def compare(folder: Path, pin: str, working: set[str]) -> int:
     (folder / pin / "basic_use.py").write_text(LIBRARIES[pin])
     used = canitorch("check", folder / pin)
     (folder / pin / "basic_use.py").unlink()
-    known = [*alone["unmeasured"], *alone["possible"], *alone["ruled_out"]]
-    known.sort(key=lambda torch: tuple(map(int, torch.split("."))))
     wrong = working & {*alone["ruled_out"], *used["ruled_out"]}
     columns = [working, alone["ruled_out"], used["ruled_out"], used["at_risk"], wrong]
-    cells = [str(known.of(each)) or "none" for each in columns]
+    cells = [str(MATRIX.known.of(each)) or "none" for each in columns]
     print(f"| {pin} | {alone['lines']:,} | {' | '.join(cells)} |")
     return len(wrong)
 

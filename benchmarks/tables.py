@@ -2,11 +2,13 @@
 
 from collections import Counter
 
-from measuring import MATRIX, RELEASES
+from measuring import MATRIX, RELEASES, ROOT
 from packaging.specifiers import SpecifierSet
 
 from canitorch.answers.census import Census
-from canitorch.core.project import SHIPPED_RESULTS
+from canitorch.core.project import SHIPPED_RESULTS, Project
+from canitorch.subjects.cases.history import host_history
+from canitorch.subjects.cases.loading import load_table
 from canitorch.subjects.values.findings import all_findings
 
 census = Census(MATRIX, [SHIPPED_RESULTS])
@@ -45,8 +47,22 @@ def checkpoints():
     print(f"{len(table.kinds)} kinds of checkpoint: {files} files, {loads} loads")
 
 
+def without_gpu():
+    table = load_table(Project(ROOT, SHIPPED_RESULTS, (), ROOT / "reports/site"))
+    outcomes, claims = Counter(), Counter()
+    for case in table.cases:
+        for check in case.checks:
+            history = host_history(table, case, check)
+            outcomes.update({outcome: len(releases) for outcome, releases in history.items()})
+            for claim in (each for each in case.claims_about(check) if each.device == "cuda"):
+                seen = [outcome for outcome, on in history.items() if set(claim.torch) & set(on)]
+                claims[f"reported {claim.status}: {' and '.join(seen) or 'not run'}"] += 1
+    print(f"CUDA without a GPU: {dict(outcomes)}\n  against the threads: {dict(claims)}")
+
+
 operators = {name.rpartition(".")[2] for name in census.operators.names("cpu")}
 print(f"{len(RELEASES)} releases, {len(operators)} operators")
 libraries()
 values()
 checkpoints()
+without_gpu()
