@@ -2,8 +2,10 @@
 
 import pytest
 from checking import check_document, shared_links, spans
+from rendered import as_text
 from support import ROOT, write_case
 
+from canitorch.answers.check.answer import check_answer
 from canitorch.answers.check.summaries import read_code
 from canitorch.core.errors import BadInput
 from canitorch.source.files import find_sources
@@ -33,7 +35,7 @@ def test_every_pattern_matches_its_own_examples_and_spares_the_others(tmp_path):
         name, head = ("a.cpp", "#include <ATen/ATen.h>\n") if rule.pattern.cpp else ("a.py", HEAD)
         for code in (*rule.pattern.match, *rule.pattern.no_match):
             found = [m for m, _ in matches_in(tmp_path / name, head + code) if m.rule == rule]
-            is_code = rule.pattern.cpp or all(parsed(each.replacement or "") for each in found)
+            is_code = rule.pattern.cpp or all(parsed(form) for each in found for form in each.forms)
             if bool(found) != (code in rule.pattern.match) or not is_code:
                 wrong.append((rule.case, code))
     assert wrong == []
@@ -109,7 +111,27 @@ def test_a_finding_gives_the_place_the_cause_and_the_replacement(check):
 def test_a_replacement_keeps_the_spelling_of_the_line(check):
     answer = check("from torch.utils import checkpoint\ncheckpoint.checkpoint(f, x)")
     written = [each["replacement"] for each in check_document(answer)["notes"] if each["code"]]
-    assert written == ["checkpoint.checkpoint(f, x, use_reentrant=False)"]
+    assert written == ["checkpoint.checkpoint(f, x, use_reentrant=True)"]
+    assert "use_reentrant=False" not in as_text(check_answer(answer, False))
+
+
+@pytest.mark.parametrize(
+    ("operator", "start", "end", "written"),
+    [
+        ("/", "1.5.1", "2.16.0", "torch.div(a, 2, rounding_mode='trunc')"),
+        ("/", "1.5.1", "1.7.1", "a // 2"),
+        ("//", "1.12.1", "2.16.0", "torch.div(a, 2, rounding_mode='trunc')"),
+        ("//", "2.16.0", "1.12.1", "torch.div(a, 2, rounding_mode='floor')"),
+    ],
+)
+def test_the_line_to_write_keeps_the_result_of_negative_numbers(
+    check, operator, start, end, written
+):
+    answer = check_document(
+        check(f"{HEAD}a = torch.tensor([-5, 7])\na {operator} 2", move=(start, end))
+    )
+    lines = [*answer["findings"], *answer["notes"]]
+    assert {each["replacement"] for each in lines if each["code"]} == {written}
 
 
 def test_a_guess_at_what_is_saved_counts_only_in_its_own_file(check):

@@ -53,6 +53,7 @@ class PatternMatch(NamedTuple):
     code: str  # for people, as the next is
     replacement: str | None
     found: Found | FoundText | None = None
+    forms: Sequence[str] = ()  # of the replacement, among which the releases decide
 
 
 class Names(Protocol):
@@ -104,7 +105,7 @@ class Candidate(NamedTuple):
 class Fitting(NamedTuple):
     rule: int | None
     found: Found
-    replacement: str | None
+    forms: list[str]
     rests_on_default_dtype: bool
 
 
@@ -163,8 +164,8 @@ class Matcher:
                 () if rule is None else self._rules[rule].pattern.fix,
                 getattr(node, "func", None),
             )
-            fix = shown(filled(forms[0], code, self._taken, callee)) if forms else None
-            yield Fitting(rule, found, fix, self._takes_float32)
+            written = [shown(filled(each, code, self._taken, callee)) for each in forms]
+            yield Fitting(rule, found, written, self._takes_float32)
 
     def _key(self, node: Node, is_pattern: bool = False) -> Hashable:
         if isinstance(node, ast.Call):

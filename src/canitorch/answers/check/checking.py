@@ -1,8 +1,8 @@
 """Reads the code, and weighs all that stands between it and each release."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,13 +21,15 @@ from canitorch.core.matrix.selectors import select_release, select_releases
 from canitorch.core.project import Project
 from canitorch.core.releases import ReleaseSet
 from canitorch.source.files import Ignores, Skipped, Sources, find_sources
-from canitorch.source.matching import FoundText, PatternMatch, Rule
+from canitorch.source.matching import Found, FoundText, PatternMatch, Rule
 from canitorch.source.native import NativeReading, read_native
 from canitorch.source.python.outline import Place
-from canitorch.source.python.reading import Reading
+from canitorch.source.python.reading import CodeLine, Reading
 from canitorch.source.python.summary import Use
 from canitorch.source.requirements.pins import DeclaredPin, of_torch, read_declared
+from canitorch.source.rewriting.examples import Example, example_of
 from canitorch.subjects.names.reading import NameCensus
+from canitorch.subjects.rewrites.reading import Choice
 
 Move = tuple[str, str]  # from one release to another
 
@@ -150,7 +152,10 @@ def _answer(
         native = native.without(sources.context)
     weighing = Weighing(reading, names, links)
     uses = _weigh_uses(reading, weighing, names)
-    matches = _weigh_patterns(reading, native, weighing, links, census)
+    start, ends = move[0] if move else None, tuple(targets or measured[-1:])
+    choose = cache(partial(census.rewrites.choose, start=start, targets=ends))
+    in_python = [(_in_its_form(e, choose), line) for e, line in reading.matches(links.rules)]
+    matches = _weigh_patterns(in_python, native, weighing, census)
     every = weighing.findings(targets or measured)
     ruled_out = {torch for each in every if each.rules_out for torch in each.obstacle.lacking}
     risky = {torch for each in every for torch in each.obstacle.lacking}
@@ -245,15 +250,22 @@ def _weigh_uses(
     }
 
 
+def _in_its_form(match: PatternMatch, choose: Callable[[Example], Choice]) -> PatternMatch:
+    """Of several, the one that `--fix` would write. The others may give another result."""
+    if len(match.forms) < 2 or not isinstance(match.found, Found):
+        return match
+    form = choose(example_of(match.rule.pattern, match.found.code)).form
+    return match if form is None else match._replace(replacement=match.forms[form])
+
+
 def _weigh_patterns(
-    reading: Reading,
+    in_python: Sequence[tuple[PatternMatch, CodeLine]],
     native: NativeReading,
     weighing: Weighing,
-    links: CaseLinks,
     census: Census,
 ) -> list[tuple[PatternMatch, Running]]:
     running = []
-    for match, line in reading.matches(links.rules):
+    for match, line in in_python:
         running.append((match, Running(line.place, weighing.runs_on(line), line.columns)))
         if obstacle := weighing.obstacle_of(match.rule):
             weighing.add(obstacle, line, match)

@@ -14,6 +14,7 @@ from canitorch.core.grouping import Item, grouped
 from canitorch.core.releases import ReleaseSet
 from canitorch.core.text import counted
 from canitorch.render.blocks import GAP, Block, Blocks, Code, Heading, Line, quoted
+from canitorch.source.matching import PatternMatch
 from canitorch.source.python.outline import Place
 
 SHOWN_PLACES = 3
@@ -199,7 +200,7 @@ class CheckView:
                 yield Line("write: ", quoted(replacement), style="code", indent=6)
             if own and (key := (own.case.id, own.repro.name, in_cpp)) not in self._explained:
                 self._explained.add(key)
-                yield from _remedy(own, with_code=not replacement)
+                yield from _remedy(own, edit if replacement else None)
             yield from (Line(e, style="faint", indent=6) for e in self._also(others, edits))
 
     def _also(self, places: Sequence[Place], edits: Edits) -> Iterator[str]:
@@ -307,11 +308,13 @@ class CheckView:
         yield from (GAP, Line(read, style="faint"), Line(NO_PROOF, style="faint"))
 
 
-def _remedy(link: Link, with_code: bool) -> Blocks:
+def _remedy(link: Link, written: PatternMatch | None) -> Blocks:
+    """A line that was chosen among several forms stands alone: the workaround may be another."""
     if link.workaround:
         fix = link.workaround.fix
-        yield Line(f"workaround: {fix.what} {fix.evidence}", indent=6)
-        if with_code and fix.command:
+        if not (written and len(written.forms) > 1):
+            yield Line(f"workaround: {fix.what} {fix.evidence}", indent=6)
+        if fix.command and not written:
             yield Code(fix.command, 8)
         if fix.caution:
             yield Line(f"caution: {fix.caution}", style="caution", indent=6)

@@ -73,7 +73,8 @@ class Reading:
                     found = found._replace(is_guessed=True)
                 sure = not (found.is_guessed or pattern.beside or pattern.guess)
                 line = self._line(source, fit.line, Reach.CERTAIN if sure else Reach.MAYBE)
-                yield PatternMatch(rule, sure, fit.code, fit.replacement, found), line
+                only = fit.forms[0] if len(fit.forms) == 1 else None
+                yield PatternMatch(rule, sure, fit.code, only, found, fit.forms), line
 
     def foreign(self) -> Iterator[tuple[Foreign, Place]]:
         for source, summary in self._judged.items():

@@ -120,12 +120,12 @@ class _OneFile:
         summary.uses, summary.foreign = list(uses.items()), list(self._foreign())
         summary.patched = self._patched()
         for site in outline.sites:
-            for rule, found, fix, on_dtype in matcher.matches(site.node, self.values):
+            for rule, found, forms, on_dtype in matcher.matches(site.node, self.values):
                 if rule is None:
                     summary.beside.add((found.code, found.is_guessed, on_dtype))
                 else:
                     line = self._line_of(site, is_guessed=False)
-                    summary.fits.append(Fit(rule, line, found, shown(site.node), fix, on_dtype))
+                    summary.fits.append(Fit(rule, line, found, shown(site.node), forms, on_dtype))
 
     def _definition(self, scope: Scope) -> Definition:
         assert scope.parent

@@ -93,7 +93,7 @@ class Fit(Struct, array_like=True, gc=False):
     line: Line
     found: Found
     code: str
-    replacement: str | None
+    forms: list[str]  # of its replacement
     rests_on_default_dtype: bool
 
 
