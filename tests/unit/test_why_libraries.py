@@ -129,6 +129,12 @@ def test_a_moved_name_is_offered_only_for_the_user_s_own_line():
     assert "kornia.constants" not in told(in_package("lama/model", error))
 
 
+def test_a_name_that_was_gone_for_two_patches_is_pinned_beside_them():
+    name = "is_torch_greater_or_equal_than_1_13"
+    error = f"ImportError: cannot import name '{name}' from 'transformers.pytorch_utils'"
+    assert "transformers==4.48.2" in told(error)
+
+
 def test_the_importing_library_can_move_too():
     error = "ImportError: cannot import name 'cached_download' from 'huggingface_hub'"
     answer = told(in_package("diffusers/utils", error))

@@ -123,10 +123,9 @@ def _constructors(names: LibraryNames, keyword: str, text: str, is_likely: bool)
 
 
 def _nearest_first(found: Explained, own: str | None) -> list[str]:
-    """From the user's version. Else the last that has it, or the first if the newest does too."""
+    """From the user's version, or else from the last that lacks it."""
     every = found.names.versions
-    end = 0 if every[-1] in found.having else len(every)
-    position = every.index(own) if own else end
+    position = every.index(own or found.lacking[-1])
     ordered = sorted(found.having, key=lambda each: abs(every.index(each) - position))
     minors = groupby(ordered, lambda each: Version(each).release[:2])
     return [each for _, own in minors for each in sorted(own, key=Version, reverse=True)]
