@@ -10,6 +10,8 @@ OTHERS = [
     ),
     (NMS, "not built for the torch beside it"),
     (f"{NO_WHEEL}1.4.0", "Yours is not among them"),
+    (f"{NO_WHEEL}2.1.2+${{DEVICE}}", "holds the variable DEVICE"),
+    ("No matching distribution found for torchvision==$VISION", "holds the variable VISION"),
     ("RuntimeError: Numpy is not available", "numpy<2"),
     (
         "RuntimeError: CUDA error: no kernel image is available for execution",

@@ -38,6 +38,13 @@ signs:
           - {say: "Keep {name}", install: keeping_it}
 
   - kind: wheel
+    patterns:
+      - '(?:satisfies the requirement|No matching distribution found for) [\w.-]{1,60}[=<>~!]{1,3}[\w.+]{0,30}\$\{?(?P<variable>\w{1,60})'
+    replies:
+      - says: The requirement holds the variable {variable}, and nothing has filled it in.
+        fixes: [{say: "Write its value into the requirement. The project's README should name it."}]
+
+  - kind: wheel
     for: packages
     patterns:
       - - '(?:satisfies the requirement|No matching distribution found for|installation candidates for) $NAME(?![\w-])(?:\s?(?:===?|\()(?P<version>$VERSION)(?:\+(?P<flavour>$FLAVOUR))?)?'
