@@ -64,6 +64,13 @@ def test_a_conftest_that_fails_is_a_result_and_a_passing_release_is_pinned(tmp_p
     assert text.endswith(f"Works on: torch=={MIDDLE}\n")
 
 
+def test_a_suite_of_which_a_part_ran_says_so(tmp_path):
+    tests = "def test_a(): pass\ndef test_b(): import a_package_that_nobody_has"
+    write_library(tmp_path, {"test_a.py": tests})
+    text = canitorch("try", "--pytest", ".", "--torch", OLD, cwd=tmp_path, expect=3).stdout
+    assert text.startswith("Only some tests ran, so there is no verdict.")
+
+
 def test_a_pytest_that_cannot_start_is_no_verdict(tmp_path):
     write_library(tmp_path, {"test_a.py": "def test_a(): pass"})
     arguments = ["--pytest", ".", "--torch", OLD, "--json", "--", "--no-such-option"]

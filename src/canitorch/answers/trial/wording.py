@@ -34,7 +34,9 @@ def summary_of(findings: Findings) -> str:
     if findings.is_without_gpu:
         return _summary_without_gpu(findings)
     if not ran:
-        return "Nothing ran, so there is no verdict."
+        tests = (test for each in findings.behaviours for test in each.tests.values())
+        some = any(each.status is Status.OK for each in tests)
+        return f"{'Only some tests' if some else 'Nothing'} ran, so there is no verdict."
     if flaky := [each.torch for each in ran if each.status is Status.FLAKY]:
         return f"No verdict: on {known.of(flaky)} it fails in some runs and not in others."
     gaps = sum(not e.ran and not e.cell.needs_pytorch_index for e in findings.behaviours)
