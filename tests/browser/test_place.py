@@ -9,6 +9,13 @@ LINKS = """() => [...document.querySelectorAll('a[href]')]
     .filter(each => !each.getAttribute('href').startsWith('#'))
     .map(each => new URL(each).searchParams.get('release') ?? each.href)"""
 TOP = "each => Math.round(each.getBoundingClientRect().top)"
+# In two steps, since long lists get their real heights only once they are drawn.
+SCROLL_TO = """async each => {
+    scrollBy(0, each.getBoundingClientRect().top - 140);
+    for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+    scrollBy(0, each.getBoundingClientRect().top - 100);
+    return location.hash;
+}"""
 
 
 @pytest.mark.parametrize(
@@ -48,17 +55,14 @@ def test_reload_back_and_a_shared_address_keep_the_fold_and_the_position(
 ):
     page = settled(visit(path, real_site))
     page.locator(summary).click()
-    before = page.evaluate("location.hash")
-    page.locator(inside).evaluate("each => scrollBy(0, each.getBoundingClientRect().top - 100)")
+    before = page.locator(inside).evaluate(SCROLL_TO)
     page.wait_for_function("before => location.hash !== before", arg=before)
-    top, shared = (
-        page.locator(inside).evaluate(TOP),
-        page.url.removeprefix(f"{real_site.as_uri()}/"),
-    )
+    top = page.locator(inside).evaluate(TOP)
+    shared = page.evaluate("location.href").removeprefix(f"{real_site.as_uri()}/")
 
     def is_as_it_was(page):
         expect(settled(page).locator(inside)).to_be_visible()
-        return abs(page.locator(inside).evaluate(TOP) - top) <= 30
+        return abs(page.locator(inside).evaluate(TOP) - top) <= 5
 
     page.reload()
     assert is_as_it_was(page)

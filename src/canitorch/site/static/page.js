@@ -76,7 +76,7 @@
     const run = async () => {
       try {
         if (mine === asked) await update(values(), fields.every((field) => field.selectedIndex !== -1));
-        if (mine === asked) then();
+        if (mine === asked) await then();
       } finally {
         if (mine === asked) main.ariaBusy = "false";
       }

@@ -5,6 +5,7 @@ window.canitorch.place = (function () {
 
   const AT_THE_TOP = 40; // pixels
   const SETTLED = 150; // milliseconds without scrolling
+  const FRAMES_TO_DRAW = 4;
   let target, at, by, folds, restingAt, timer;
 
   // One without an id goes by its number in what holds it.
@@ -49,11 +50,20 @@ window.canitorch.place = (function () {
     }
   }
 
-  function restore() {
+  // Long lists get their real heights only once they are drawn, which moves the anchor again.
+  async function scrollToAnchor(anchor) {
+    for (let frame = 0; frame < FRAMES_TO_DRAW; frame++) {
+      scrollBy(0, anchor.getBoundingClientRect().top + by);
+      restingAt = scrollY;
+      await new Promise(requestAnimationFrame);
+    }
+  }
+
+  async function restore() {
     const found = markTarget();
     restoreFolds();
     const anchor = at && document.getElementById(at);
-    if (anchor) scrollBy(0, anchor.getBoundingClientRect().top + by);
+    if (anchor) await scrollToAnchor(anchor);
     else if (found) (found.closest(".story") ?? found).scrollIntoView();
     restingAt = scrollY;
   }
