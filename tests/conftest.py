@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -9,6 +10,7 @@ from canitorch.cells.backends.confinement import why_unavailable
 from canitorch.core.matrix.loading import load_matrix
 from canitorch.core.text import notices_printed
 
+gc.set_threshold(100_000)  # or it walks the loaded census again and again
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # each command would compile the source again
 if why_unavailable():  # the scripts of these tests are our own
     os.environ["CANITORCH_UNCONFINED"] = "1"

@@ -1,13 +1,12 @@
 """Real Chromium. Every page fails its test on a console error or a request that leaves the site."""
 
 import os
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from chromium import launch
+from chromium import launch, program
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 from sample_site import rendered, sample_project
@@ -24,7 +23,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 # By module, since Playwright keeps an event loop running that other tests must not find.
 @pytest.fixture(scope="module")
 def browser():
-    if not shutil.which("chromium"):
+    if not program():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH")
     with sync_playwright() as playwright:
         yield launch(playwright)

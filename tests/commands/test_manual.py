@@ -32,6 +32,7 @@ CACHE_ENTRY = re.compile(r"^ +[\d.]+ GB  .{16}  |(?<=-slim-)\w{12}")  # of this 
 QUOTED_SCHEDULER = "tcp://127.0.0.1:8786"
 
 
+@cache
 def tokens_of(page):
     return MarkdownIt("commonmark").enable("table").parse(page.read_text("utf-8"))
 
