@@ -3,6 +3,8 @@
 The error lines in tests/data/field are from public threads. The frames are invented.
 """
 
+import random
+
 import pytest
 from rendered import as_document
 from settled import settled_project
@@ -12,6 +14,7 @@ from support import ROOT, canitorch
 from canitorch.answers.census import load_census
 from canitorch.answers.fixes.installing import UserSetup
 from canitorch.answers.why.answer import Why
+from canitorch.answers.why.pasted_setup import FACTS, setup_of
 from canitorch.answers.why.signs.table import all_signs
 from canitorch.core.project import find_knowledge
 from canitorch.subjects.installs.reading import shipped_tables
@@ -97,3 +100,28 @@ def test_one_row_of_the_table_adds_an_error_to_why_and_to_the_site(why, monkeypa
     assert why.answer("OSError: frob needs 2.1", "1.4").stack.summary.endswith("have 1.4.0.")
     (sign,) = all_signs(UserSetup(load_census(settled_project())))
     assert sign.questions() == [{"needed": "{needed}"}]
+
+
+def test_a_sign_is_asked_with_each_fact_that_changes_its_answer():
+    """The site has answers only to a sign's questions. It fits the installer itself."""
+    census = load_census(settled_project())
+    facts = [
+        *({"torch": torch} for torch in census.installs.releases[::5]),
+        *({"python": python} for python in ("3.7", "3.12")),
+        *({"platform": platform} for platform in ("windows-amd64", "macos-arm64")),
+        *({"local": local} for local in ("cpu", "cu118")),
+        {"card": "12.0", "gpu": "RTX 5090"},
+        {"driver": "470.57"},
+    ]
+
+    def advice(sign, question):
+        slots = {slot: value for slot, value in question.items() if slot not in FACTS}
+        return sign.advice(setup_of(census, question), slots)
+
+    for sign in all_signs(UserSetup(census)):
+        questions = list(sign.questions())
+        asked = {slot for each in questions for slot in each}
+        unasked = [fact for fact in facts if asked.isdisjoint(fact)]
+        for question in random.Random(36).sample(questions, min(len(questions), 12)):
+            for fact in unasked:
+                assert advice(sign, question | fact) == advice(sign, question), (question, fact)

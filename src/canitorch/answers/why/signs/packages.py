@@ -113,7 +113,7 @@ def mismatch(setup: UserSetup, found: Reading) -> Values:
 
 
 def compile_questions(setup: UserSetup) -> Iterator[Slots]:
-    return every(refused=[*any_python(setup)[1:], any_text("refused")])
+    return by_torch(setup, refused=[*any_python(setup)[1:], any_text("refused")])
 
 
 def compile_python(setup: UserSetup, found: Reading) -> Values:
