@@ -1,4 +1,4 @@
-"""What `check` and `why` must not say."""
+"""What `check`, `why` and `api` must not say."""
 
 import pytest
 from checking import check_document, spans
@@ -70,3 +70,9 @@ def test_a_result_without_a_gpu_names_its_build_and_advises_no_upgrade():
         "1.12.1 (built for CUDA 10.2)"
         in canitorch("diff", "1.12.1", "1.13.0", "--device=cuda", expect=None).stdout
     )
+
+
+def test_a_keyword_lists_no_name_that_refuses_it_wherever_it_works():
+    told = canitorch("api", "device_index=").stdout
+    assert "FunctionEvent" in told and "torch.accelerator" not in told  # there it goes by position
+    assert "no name has" in canitorch("api", "e=", expect=2).stderr  # only eig's stub, which raises

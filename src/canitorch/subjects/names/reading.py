@@ -140,12 +140,19 @@ class NameCensus:
         return self._reader(name).read_entries(name)
 
     def names_with_option(self, keyword: str) -> list[str]:
-        """The public names that have a default for this keyword, on any release."""
-        found = (self._by_option(each).get(keyword) for each in self.packages)
-        return next(filter(None, found), [])
+        """The public names that have a default for this keyword, and take it on some release."""
+        stored = (self._by_option(each).get(keyword, []) for each in self.packages)
+        taking = ([name for name in names if self._takes(name, keyword)] for names in stored)
+        return next(filter(None, taking), [])
 
     def options(self) -> set[str]:
-        return {keyword for each in self.packages for keyword in self._by_option(each)}
+        stored = {keyword for each in self.packages for keyword in self._by_option(each)}
+        return set(filter(self.names_with_option, stored))
+
+    def _takes(self, name: str, keyword: str) -> bool:
+        """A default is also stored where it goes by position only, or the name only raises."""
+        found = self.history(name).values()
+        return any(e.works and e.arguments and e.arguments.accepts(keyword) for e in found)
 
     def _options(self, package: str) -> dict[str, list[str]]:
         rows = self._reader(package).rows_as_text(set(self.public_names(package)).__contains__)
