@@ -33,6 +33,8 @@ OTHERS = [
     ),
     ("Found GPU0 NVIDIA GeForce GTX 1080 Ti which is of cuda capability 6.1.", "torch==2.7.1"),
     ("The NVIDIA driver on your system is too old (found version 11040).", "torch==2.0.1"),
+    ("macOS 14 (arm64)\nGeForce GTX 1080 Ti which is of cuda capability 6.1.", "torch==2.7.1"),
+    ("Apple M2\nNVIDIA driver on your system is too old (found version 11040)", "torch==2.0.1"),
     ("RuntimeError: Dynamo is not supported on Python 3.12+", "torch==2.4.1"),
     ("ATen.h:4:2: error: #error C++17 or later compatible compiler is required", "-std=c++17"),
     ("fatal error: torch/extension.h: No such file or directory", "include_paths"),

@@ -74,8 +74,11 @@ set-up:
   - '\bpython(?: version)?[ :=]{1,3}3\.(\d{1,2})(?![\d+])'
   platforms:
     windows-amd64: \b[a-z]:\\\w|\\site-packages|win_amd64|Microsoft Windows|\bWindows 1[01]\b(?!.*WSL)
-    macos-arm64: /opt/homebrew/|macosx_[\d_]+arm64|macOS[ \d.(-]{1,20}arm64|aarch64-apple|osx-arm64|\bApple M\d
-    macos-x86_64: macosx_[\d_]+x86_64|macOS[ \d.(-]{1,20}x86_64|osx-64
+    # No build for macOS has CUDA, so who pastes one of its errors ran the code elsewhere.
+    macos-arm64: >-
+      ^(?!.*(?:CUDA error|(?:cuda|compute) capability|driver on your system is too old)).*?(?:/opt/homebrew/|macosx_[\d_]+arm64|macOS[ \d.(-]{1,20}arm64|aarch64-apple|osx-arm64|\bApple M\d)
+    macos-x86_64: >-
+      ^(?!.*(?:CUDA error|(?:cuda|compute) capability|driver on your system is too old)).*?(?:macosx_[\d_]+x86_64|macOS[ \d.(-]{1,20}x86_64|osx-64)
     linux-aarch64: aarch64|\bG[HB] ?(?:10|[23]00)\b|DGX Spark|\bJetson\b|\btegra\b
     linux-x86_64: \(x86_64\)|x86_64-linux|linux\w*_x86_64|x86_64-with
   gpu: >-
