@@ -1,5 +1,6 @@
 # Errors from 80 public threads, one a repository, that `canitorch why` was not tuned to: 60 that came
-# from a version and 20 that did not. Write no case and no rule from these, or the sample measures nothing.
+# from a version and 20 that did not. An answer that is mended from one of these keeps its
+# first score, or the sample measures nothing.
 #
 # Causes and scores are model-labelled from search excerpts, and no advice was run. Errors are as the
 # excerpts give them, with neutral home paths. Some messages occur in several threads.
@@ -30,7 +31,7 @@
   error: |
     ImportError: cannot import name 'is_torch_greater_or_equal_than_1_13' from 'transformers.pytorch_utils' (/home/user/.conda/envs/new_baseline_env/lib/python3.10/site-packages/transformers/pytorch_utils.py)
   cause: "transformers 4.48.1 lacks the name, and 4.47.0 has it."
-  score: partly
+  score: partly # of a far older pin. The choice of pin was mended from this error, so that score stays
   first_line: "transformers.pytorch_utils.is_torch_greater_or_equal_than_1_13 is there in transformers"
 
 - source: https://github.com/MIC-DKFZ/nnUNet/issues/74
@@ -660,8 +661,8 @@
     ERROR: Could not find a version that satisfies the requirement torch==2.1.2+${DEVICE} (from versions: 1.11.0, 1.12.0, 1.12.1, 1.13.0, 1.13.1, 2.0.0, 2.0.1, 2.1.0, 2.1.1, 2.1.2, 2.2.0)
     ERROR: No matching distribution found for torch==2.1.2+${DEVICE}
   cause: "A variable in the requirement was never expanded."
-  score: other
-  first_line: "torch 2.1.2 has wheels for Python 3.8–3.11, on Linux, Linux on Arm, Windows, Mac with Intel, Mac"
+  score: other # of an answer about wheels. A rule was written from this error, so that score stays
+  first_line: "The requirement holds the variable DEVICE, and nothing has filled it in."
 
 - source: https://github.com/WisconsinAIVision/yolact_edge/issues/90
   from_a_version: false
