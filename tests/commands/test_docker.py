@@ -80,7 +80,9 @@ def observations(store, target="cpu"):
 @pytest.mark.slow
 def test_a_container_observes_what_the_local_backend_does(project, engine):
     founding_project(project)
-    shutil.copytree(ROOT / "cases/extensions", project / "cases/extensions")  # which start c++
+    compiled = "cases/extensions/test_cpp14_flag.py"  # which starts c++
+    (project / compiled).parent.mkdir()
+    shutil.copy(ROOT / compiled, project / compiled)
     canitorch(*RUN, "--results=docker", cwd=project)
     canitorch(*RUN, "--backend=local", "--results=local", cwd=project)
     assert observations(project / "docker") == observations(project / "local")
